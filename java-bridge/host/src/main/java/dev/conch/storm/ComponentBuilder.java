@@ -1,0 +1,73 @@
+package dev.conch.storm;
+
+import dev.conch.streams.Schema;
+import dev.conch.streams.StreamSchema;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+
+/** Builds a {@link ConchBolt} or {@link ConchSpout} that needs no subclass. */
+public final class ComponentBuilder<C> {
+  private final ComponentSpec spec;
+  private final Function<ComponentSpec, C> constructor;
+
+  ComponentBuilder(String[] command, Function<ComponentSpec, C> constructor) {
+    this.spec = new ComponentSpec(command);
+    this.constructor = constructor;
+  }
+
+  /** The schema that types this component's inputs, and holds the records of its outputs. */
+  public ComponentBuilder<C> schema(Schema schema) {
+    spec.schema = schema;
+    return this;
+  }
+
+  /** Declares an output stream with no types. */
+  public ComponentBuilder<C> output(String stream, String... fields) {
+    return output(StreamSchema.untyped(stream, List.of(fields)));
+  }
+
+  /** Declares an output stream. The child's emits are checked against its types. */
+  public ComponentBuilder<C> output(StreamSchema stream) {
+    spec.outputs.add(stream);
+    return this;
+  }
+
+  /** Declares an output stream whose every emit names its task. */
+  public ComponentBuilder<C> directOutput(StreamSchema stream) {
+    spec.directOutputs.add(stream.wireName());
+    return output(stream);
+  }
+
+  /** Adds to the child's environment. As in {@code ShellBolt}, a {@code PATH} is appended. */
+  public ComponentBuilder<C> env(Map<String, String> env) {
+    spec.env.putAll(env);
+    return this;
+  }
+
+  /** The child's working directory. A relative one starts at the topology's {@code resources}. */
+  public ComponentBuilder<C> directory(Path directory) {
+    spec.directory = directory.toString();
+    return this;
+  }
+
+  /**
+   * Has the host tick a bolt. Unlike Storm's ticks, these pass a backlog and can be under a second.
+   */
+  public ComponentBuilder<C> tick(Duration period) {
+    spec.tick = period;
+    return this;
+  }
+
+  /** Adds to the component's settings. */
+  public ComponentBuilder<C> config(Map<String, ?> settings) {
+    spec.config.putAll(settings);
+    return this;
+  }
+
+  public C build() {
+    return constructor.apply(spec);
+  }
+}

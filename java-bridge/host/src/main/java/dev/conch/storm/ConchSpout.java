@@ -1,0 +1,104 @@
+package dev.conch.storm;
+
+import dev.conch.process.ChildStatus;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.storm.generated.ShellComponent;
+import org.apache.storm.spout.SpoutOutputCollector;
+import org.apache.storm.task.TopologyContext;
+import org.apache.storm.topology.IRichSpout;
+import org.apache.storm.topology.OutputFieldsDeclarer;
+
+/** Runs a spout in a child process: a replacement for Storm's {@code ShellSpout}. */
+public class ConchSpout implements IRichSpout {
+  private static final long serialVersionUID = 1;
+
+  private final ComponentSpec spec;
+  private transient SpoutTask task;
+
+  public ConchSpout(String... command) {
+    this(new ComponentSpec(command));
+  }
+
+  public ConchSpout(ShellComponent component) {
+    this(component.get_execution_command(), component.get_script());
+  }
+
+  private ConchSpout(ComponentSpec spec) {
+    this.spec = spec;
+  }
+
+  /** Starts a spout that needs no subclass. */
+  public static ComponentBuilder<ConchSpout> builder(String... command) {
+    return new ComponentBuilder<>(command, ConchSpout::new);
+  }
+
+  /** Adds to the child's environment. As in {@code ShellSpout}, a {@code PATH} is appended. */
+  public ConchSpout setEnv(Map<String, String> env) {
+    spec.env = new HashMap<>(env);
+    return this;
+  }
+
+  public boolean shouldChangeChildCWD() {
+    return spec.changeDirectory;
+  }
+
+  /**
+   * Whether the child runs in the topology's {@code resources} (the default) or where the worker
+   * does.
+   */
+  public void changeChildCWD(boolean changeDirectory) {
+    spec.changeDirectory = changeDirectory;
+  }
+
+  @Override
+  public void open(
+      Map<String, Object> conf, TopologyContext context, SpoutOutputCollector collector) {
+    task = new SpoutTask(spec, conf, context, collector);
+  }
+
+  @Override
+  public void activate() {
+    task.setActive(true);
+  }
+
+  @Override
+  public void deactivate() {
+    task.setActive(false);
+  }
+
+  @Override
+  public void nextTuple() {
+    task.emitWaiting();
+  }
+
+  @Override
+  public void ack(Object messageId) {
+    task.settle(messageId, true);
+  }
+
+  @Override
+  public void fail(Object messageId) {
+    task.settle(messageId, false);
+  }
+
+  @Override
+  public void close() {
+    task.close();
+  }
+
+  @Override
+  public void declareOutputFields(OutputFieldsDeclarer declarer) {
+    spec.declare(declarer);
+  }
+
+  @Override
+  public Map<String, Object> getComponentConfiguration() {
+    return spec.config;
+  }
+
+  /** How far the child is. Any thread may ask, once the spout is open. */
+  public final ChildStatus childStatus() {
+    return task.status();
+  }
+}

@@ -1,0 +1,31 @@
+package dev.conch.process;
+
+/** What went wrong with a child. Its message says it all, so it has no stack trace. */
+public final class ChildFault extends RuntimeException {
+  private static final long serialVersionUID = 1;
+
+  /** What a fault cost. */
+  public enum Kind {
+    /** The child ended, or stayed silent, before it was ready. A new one is started. */
+    START,
+    /** The child ended or hung before it had been given any work. A new one is started. */
+    IDLE_CRASH,
+    /** The child ended or hung, and whatever it remembered is gone. A new one is started. */
+    CRASH,
+    /** The host refused an emit or an input, and failed the tuples that it belongs to. */
+    REFUSED,
+    /** The child reported an error of its own, and carries on. */
+    REPORTED
+  }
+
+  private final Kind kind;
+
+  public ChildFault(Kind kind, String message) {
+    super(message, null, false, false);
+    this.kind = kind;
+  }
+
+  public Kind kind() {
+    return kind;
+  }
+}

@@ -1,0 +1,114 @@
+package dev.conch.streams;
+
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Checks decoded values against their types, and gives each the one Java class that its type has in
+ * a Storm tuple, so that equal keys hash alike and Kryo knows every class.
+ *
+ * <p>Lists and maps must be the caller's own ArrayLists and HashMaps: they are changed in place.
+ */
+public final class Conformer {
+  private final Schema schema;
+
+  public Conformer(Schema schema) {
+    this.schema = schema;
+  }
+
+  /** Conforms the flat values of one tuple, in place. */
+  public void conformTuple(StreamSchema stream, List<@Nullable Object> values)
+      throws ValueException {
+    List<Column> columns = stream.columns();
+    if (values.size() != columns.size()) {
+      throw new ValueException(
+          "got "
+              + values.size()
+              + (values.size() == 1 ? " value" : " values")
+              + " for the fields "
+              + stream.columnNames());
+    }
+    for (int i = 0; i < values.size(); i++) {
+      try {
+        values.set(i, conform(columns.get(i).type(), values.get(i)));
+      } catch (ValueException e) {
+        throw e.within(columns.get(i).name());
+      }
+    }
+  }
+
+  /** The value as it travels in a Storm tuple. */
+  @SuppressWarnings("unchecked")
+  public @Nullable Object conform(Type type, @Nullable Object value) throws ValueException {
+    if (type instanceof Type.OptionalOf optional) {
+      return value == null ? null : conform(optional.element(), value);
+    }
+    if (value instanceof List<?> list) {
+      if (type == Type.Scalar.ANY) {
+        return conformList(type, (List<@Nullable Object>) list);
+      } else if (type instanceof Type.ListOf listOf) {
+        return conformList(listOf.element(), (List<@Nullable Object>) list);
+      }
+    } else if (type instanceof Type.Scalar scalar
+        && (value instanceof String || !(value instanceof Map))) {
+      return Scalars.conform(scalar, value);
+    } else if (value instanceof Map<?, ?> untyped) {
+      Map<String, @Nullable Object> map = (Map<String, @Nullable Object>) untyped;
+      if (type == Type.Scalar.ANY) {
+        return conformMap(type, map);
+      } else if (type instanceof Type.MapOf mapOf) {
+        return conformMap(mapOf.element(), map);
+      } else if (type instanceof Type.RecordRef record) {
+        return conformRecord(record, map);
+      }
+    }
+    throw Scalars.mismatch(type, value);
+  }
+
+  private Object conformList(Type element, List<@Nullable Object> list) throws ValueException {
+    for (int i = 0; i < list.size(); i++) {
+      try {
+        list.set(i, conform(element, list.get(i)));
+      } catch (ValueException e) {
+        throw e.within("[" + i + "]");
+      }
+    }
+    return list;
+  }
+
+  private Object conformMap(Type element, Map<String, @Nullable Object> map) throws ValueException {
+    for (Map.Entry<String, @Nullable Object> entry : map.entrySet()) {
+      try {
+        Scalars.wellFormed(entry.getKey());
+        entry.setValue(conform(element, entry.getValue()));
+      } catch (ValueException e) {
+        throw e.within(entry.getKey());
+      }
+    }
+    return map;
+  }
+
+  private Object conformRecord(Type.RecordRef record, Map<String, @Nullable Object> map)
+      throws ValueException {
+    List<Field> members = schema.members(record);
+    for (Field member : members) {
+      try {
+        if (!(member.type() instanceof Type.OptionalOf) && !map.containsKey(member.name())) {
+          throw new ValueException("is missing");
+        }
+        map.put(member.name(), conform(member.type(), map.get(member.name())));
+      } catch (ValueException e) {
+        throw e.within(member.name());
+      }
+    }
+    if (map.size() > members.size()) {
+      Set<String> extra = new HashSet<>(map.keySet());
+      members.forEach(member -> extra.remove(member.name()));
+      throw new ValueException("is not a member of " + record).within(extra.iterator().next());
+    }
+    return map;
+  }
+}

@@ -1,0 +1,161 @@
+package dev.conch.wire;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParseException;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.core.StreamWriteConstraints;
+import com.fasterxml.jackson.core.StreamWriteFeature;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
+import java.io.IOException;
+import java.lang.reflect.Array;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.Collection;
+import java.util.Date;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Tuple values to and from JSON, with no loss. */
+public final class JsonValues {
+  /**
+   * The 29 bits that a double has and a float lacks, and their value halfway between two floats.
+   */
+  private static final long BELOW_FLOAT = 0x1FFFFFFFL;
+
+  private static final long HALF_A_FLOAT = 0x10000000L;
+
+  private JsonValues() {}
+
+  /** A factory for {@link #read} and {@link #write}. The caller bounds the length of the text. */
+  public static JsonFactory factory(int maxDepth) {
+    return JsonFactory.builder()
+        .streamReadConstraints(
+            StreamReadConstraints.builder()
+                .maxNestingDepth(maxDepth)
+                .maxStringLength(Integer.MAX_VALUE)
+                .maxNameLength(Integer.MAX_VALUE)
+                .build())
+        .streamWriteConstraints(
+            StreamWriteConstraints.builder().maxNestingDepth(Integer.MAX_VALUE).build())
+        // Map keys are users' data: without bound, and free to collide.
+        .disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES)
+        // Python writes NaN. Reading it lets the refusal name the field.
+        .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
+        .enable(StreamReadFeature.USE_FAST_DOUBLE_PARSER)
+        .enable(StreamWriteFeature.USE_FAST_DOUBLE_WRITER)
+        .build();
+  }
+
+  /**
+   * Reads the value at the parser's current token, for a {@link Conformer} to finish. Integers are
+   * Long or BigInteger. Decimals are Double, or BigDecimal where a double would overflow or could
+   * round to the wrong float.
+   */
+  public static @Nullable Object read(JsonParser in) throws IOException {
+    JsonToken token = in.currentToken();
+    if (token == null) {
+      throw new JsonParseException(in, "Unexpected end of input");
+    }
+    return switch (token) {
+      case VALUE_STRING -> in.getText();
+      case VALUE_NUMBER_INT ->
+          in.getNumberType() == JsonParser.NumberType.BIG_INTEGER
+              ? in.getBigIntegerValue()
+              : (Object) in.getLongValue();
+      case VALUE_NUMBER_FLOAT -> decimal(in);
+      case VALUE_TRUE -> true;
+      case VALUE_FALSE -> false;
+      case VALUE_NULL -> null;
+      case START_ARRAY -> {
+        List<@Nullable Object> list = new ArrayList<>();
+        while (in.nextToken() != JsonToken.END_ARRAY) {
+          list.add(read(in));
+        }
+        yield list;
+      }
+      case START_OBJECT -> {
+        Map<String, @Nullable Object> map = new HashMap<>();
+        for (String key = in.nextFieldName(); key != null; key = in.nextFieldName()) {
+          in.nextToken();
+          int size = map.size();
+          map.put(key, read(in));
+          if (map.size() == size) {
+            throw new JsonParseException(in, "Duplicate key '" + key + "'");
+          }
+        }
+        yield map;
+      }
+      default -> throw new JsonParseException(in, "Unexpected " + token);
+    };
+  }
+
+  private static Object decimal(JsonParser in) throws IOException {
+    double value = in.getDoubleValue();
+    boolean overflowed =
+        Double.isInfinite(value) && !in.getText().endsWith("y") && !in.getText().endsWith("F");
+    if (overflowed || (Double.doubleToRawLongBits(value) & BELOW_FLOAT) == HALF_A_FLOAT) {
+      try {
+        return new BigDecimal(in.getText());
+      } catch (NumberFormatException e) {
+        throw new JsonParseException(in, "Exponent out of range", e);
+      }
+    }
+    return value;
+  }
+
+  /** Writes a value that {@link Weigher} accepts. Bytes are base64, and instants ISO-8601. */
+  public static void write(JsonGenerator out, @Nullable Object value) throws IOException {
+    if (value instanceof String text) {
+      out.writeString(text);
+    } else if (value == null) {
+      out.writeNull();
+    } else if (value instanceof Long
+        || value instanceof Integer
+        || value instanceof Short
+        || value instanceof Byte) {
+      out.writeNumber(((Number) value).longValue());
+    } else if (value instanceof Double number) {
+      out.writeNumber(number);
+    } else if (value instanceof Float number) {
+      out.writeNumber(number);
+    } else if (value instanceof Number) {
+      out.writeNumber(value.toString());
+    } else if (value instanceof Boolean flag) {
+      out.writeBoolean(flag);
+    } else if (value instanceof byte[] bytes) {
+      out.writeString(Base64.getEncoder().encodeToString(bytes));
+    } else if (value instanceof Collection<?> elements) {
+      out.writeStartArray();
+      for (Object element : elements) {
+        write(out, element);
+      }
+      out.writeEndArray();
+    } else if (value instanceof Map<?, ?> map) {
+      out.writeStartObject();
+      for (Map.Entry<?, ?> entry : map.entrySet()) {
+        out.writeFieldName(String.valueOf(entry.getKey()));
+        write(out, entry.getValue());
+      }
+      out.writeEndObject();
+    } else if (value.getClass().isArray()) {
+      out.writeStartArray();
+      for (int i = 0; i < Array.getLength(value); i++) {
+        write(out, Array.get(value, i));
+      }
+      out.writeEndArray();
+    } else {
+      out.writeString(
+          value instanceof Date date
+              ? Instant.ofEpochMilli(date.getTime()).toString()
+              : value.toString());
+    }
+  }
+}

@@ -1,0 +1,90 @@
+package dev.conch.wire;
+
+import dev.conch.streams.StreamSchema;
+import dev.conch.streams.ValueException;
+import java.lang.reflect.Array;
+import java.time.Instant;
+import java.time.temporal.TemporalAccessor;
+import java.util.Collection;
+import java.util.Date;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Says whether a framing can carry a tuple, and at most how many bytes that takes. A tuple is
+ * weighed before it joins a batch, so that one bad or huge value cannot spoil the others.
+ *
+ * @param finiteOnly whether NaN and the infinities are refused, as JSON has no form for them
+ */
+public record Weigher(int maxDepth, boolean finiteOnly) {
+  private static final int PER_VALUE = 40;
+  private static final int PER_CHARACTER = 6;
+
+  /** Weighs the flat values of one tuple. */
+  public long weigh(StreamSchema stream, List<@Nullable Object> values) throws ValueException {
+    long bytes = PER_VALUE;
+    for (int i = 0; i < values.size(); i++) {
+      try {
+        bytes += weigh(values.get(i), 0);
+      } catch (ValueException e) {
+        throw e.within(
+            i < stream.columns().size() ? stream.columns().get(i).name() : "[" + i + "]");
+      }
+    }
+    return bytes;
+  }
+
+  private long weigh(@Nullable Object value, int depth) throws ValueException {
+    if (value instanceof String text) {
+      return PER_VALUE + (long) PER_CHARACTER * text.length();
+    } else if (value == null
+        || value instanceof Long
+        || value instanceof Integer
+        || value instanceof Boolean
+        || value instanceof Instant) {
+      return PER_VALUE;
+    } else if (value instanceof Double || value instanceof Float) {
+      if (finiteOnly && !Double.isFinite(((Number) value).doubleValue())) {
+        throw new ValueException(value + " has no JSON form");
+      }
+      return PER_VALUE;
+    } else if (value instanceof byte[] bytes) {
+      return PER_VALUE + 2L * bytes.length;
+    } else if (value instanceof Collection || value instanceof Map || value.getClass().isArray()) {
+      return PER_VALUE + weighParts(value, depth + 1);
+    } else if (value instanceof Number
+        || value instanceof CharSequence
+        || value instanceof Character
+        || value instanceof Enum
+        || value instanceof UUID
+        || value instanceof TemporalAccessor
+        || value instanceof Date) {
+      return weigh(value.toString(), depth);
+    }
+    throw new ValueException(
+        "a " + value.getClass().getName() + " cannot be sent to another language");
+  }
+
+  private long weighParts(Object container, int depth) throws ValueException {
+    if (depth > maxDepth) {
+      throw new ValueException("is nested deeper than " + maxDepth + " levels (conch.max.depth)");
+    }
+    long bytes = 0;
+    if (container instanceof Collection<?> elements) {
+      for (Object element : elements) {
+        bytes += weigh(element, depth);
+      }
+    } else if (container instanceof Map<?, ?> map) {
+      for (Map.Entry<?, ?> entry : map.entrySet()) {
+        bytes += weigh(String.valueOf(entry.getKey()), depth) + weigh(entry.getValue(), depth);
+      }
+    } else {
+      for (int i = 0; i < Array.getLength(container); i++) {
+        bytes += weigh(Array.get(container, i), depth);
+      }
+    }
+    return bytes;
+  }
+}

@@ -1,0 +1,5 @@
+/** The messages between host and child (docs/protocol.md), and the codecs that frame them. */
+@NullMarked
+package dev.conch.wire;
+
+import org.jspecify.annotations.NullMarked;
