@@ -1,0 +1,138 @@
+package dev.conch.topology.files;
+
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.List;
+
+/** Finds what is wrong with a run's files before any of them is opened. */
+public final class FileChecks {
+  /** The path that means standard input or standard output. */
+  public static final String STANDARD = "-";
+
+  private static final Path STDIN = Path.of("/dev/stdin");
+  private static final Path STDOUT = Path.of("/dev/stdout");
+  private static final int MAX_LINKS = 40;
+
+  private FileChecks() {}
+
+  /**
+   * Checks the paths of all the sources and all the sinks of one run.
+   *
+   * @throws FileFault if an input cannot be read, or an output cannot be written, is also an input
+   *     or has two sinks
+   */
+  public static void check(List<String> inputs, List<String> outputs) {
+    if (inputs.indexOf(STANDARD) != inputs.lastIndexOf(STANDARD)) {
+      throw cannotRead(STANDARD, "two sources would each get a part of it");
+    }
+    inputs.forEach(FileChecks::checkInput);
+    for (int i = 0; i < outputs.size(); i++) {
+      String output = outputs.get(i);
+      checkOutput(output);
+      for (String input : inputs) {
+        if (sameFile(resolve(output, STDOUT), resolve(input, STDIN))) {
+          throw cannotWrite(output, "it is this run's own input (" + inputName(input) + ")");
+        }
+      }
+      for (String other : outputs.subList(0, i)) {
+        boolean takeTurns = output.equals(STANDARD) && other.equals(STANDARD);
+        if (!takeTurns && sameFile(resolve(output, STDOUT), resolve(other, STDOUT))) {
+          throw cannotWrite(output, "another sink writes the same file (" + outputName(other) + ")");
+        }
+      }
+    }
+  }
+
+  private static void checkInput(String input) {
+    Path path = Path.of(input);
+    if (input.equals(STANDARD)) {
+      return;
+    } else if (!Files.exists(path)) {
+      throw cannotRead(input, "no such file");
+    } else if (Files.isDirectory(path)) {
+      throw cannotRead(input, "it is a folder");
+    } else if (!Files.isReadable(path)) {
+      throw cannotRead(input, "permission denied");
+    }
+  }
+
+  private static void checkOutput(String output) {
+    if (output.equals(STANDARD)) {
+      return;
+    }
+    Path existing = Path.of(output).toAbsolutePath();
+    if (Files.isDirectory(existing)) {
+      throw cannotWrite(output, "it is a folder");
+    }
+    // The sink makes missing folders, so what counts is the nearest one that is there.
+    while (!Files.exists(existing) && existing.getParent() != null) {
+      existing = existing.getParent();
+      if (Files.exists(existing) && !Files.isDirectory(existing)) {
+        throw cannotWrite(output, existing + " is not a folder");
+      }
+    }
+    if (!Files.isWritable(existing)) {
+      throw cannotWrite(output, "permission denied");
+    }
+  }
+
+  private static Path resolve(String path, Path standard) {
+    return path.equals(STANDARD) ? standard : Path.of(path).toAbsolutePath();
+  }
+
+  /** Terminals, pipes and /dev/null hold nothing that writing could destroy, so they never clash. */
+  private static boolean sameFile(Path one, Path other) {
+    try {
+      return Files.exists(one) && Files.exists(other)
+          ? Files.isRegularFile(one) && Files.isSameFile(one, other)
+          : destination(one, MAX_LINKS).equals(destination(other, MAX_LINKS));
+    } catch (IOException e) {
+      throw cannotWrite(one.toString(), reason(e));
+    }
+  }
+
+  /** Where a file that may not exist yet would be made. */
+  private static Path destination(Path path, int linksLeft) throws IOException {
+    Path parent = path.getParent();
+    if (Files.isRegularFile(path) || Files.isDirectory(path)) {
+      return path.toRealPath();
+    } else if (Files.exists(path) || parent == null) {
+      return path;
+    } else if (Files.isSymbolicLink(path) && linksLeft > 0) {
+      return destination(path.resolveSibling(Files.readSymbolicLink(path)), linksLeft - 1);
+    }
+    return destination(parent, linksLeft).resolve(path.getFileName()).normalize();
+  }
+
+  static String inputName(String path) {
+    return path.equals(STANDARD) ? "standard input" : path;
+  }
+
+  static String outputName(String path) {
+    return path.equals(STANDARD) ? "standard output" : path;
+  }
+
+  static FileFault cannotRead(String path, String why) {
+    return new FileFault(FileFault.Kind.UNREADABLE, "cannot read " + inputName(path) + ": " + why);
+  }
+
+  static FileFault cannotWrite(String path, String why) {
+    return new FileFault(FileFault.Kind.UNREADABLE, "cannot write " + outputName(path) + ": " + why);
+  }
+
+  /** The cause in words: java.nio's messages often hold nothing but the path. */
+  static String reason(IOException e) {
+    if (e instanceof NoSuchFileException) {
+      return "no such file";
+    } else if (e instanceof AccessDeniedException) {
+      return "permission denied";
+    } else if (e instanceof FileSystemException system && system.getReason() != null) {
+      return system.getReason();
+    }
+    return String.valueOf(e.getMessage());
+  }
+}
