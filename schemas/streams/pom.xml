@@ -12,5 +12,9 @@
   <description>Types, schema files, flattening and display names</description>
 
   <dependencies>
+    <dependency>
+      <groupId>org.snakeyaml</groupId>
+      <artifactId>snakeyaml-engine</artifactId>
+    </dependency>
   </dependencies>
 </project>

@@ -1,0 +1,32 @@
+package dev.conch.topology;
+
+import dev.conch.streams.StreamSchema;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** One spout or bolt of a topology file. {@code parallelism} is its number of tasks. */
+public record ComponentSpec(
+    String name,
+    Kind kind,
+    List<Input> inputs,
+    List<Output> outputs,
+    int parallelism,
+    @Nullable Duration tick,
+    Map<String, Object> config) {
+  public ComponentSpec {
+    inputs = List.copyOf(inputs);
+    outputs = List.copyOf(outputs);
+  }
+
+  public boolean isSpout() {
+    return inputs.isEmpty();
+  }
+
+  /** A subscription to a stream of the component named {@code from}. */
+  public record Input(String from, StreamSchema stream, Grouping grouping) {}
+
+  /** A stream that the component emits. On a direct one, every emit names its task. */
+  public record Output(StreamSchema stream, boolean direct) {}
+}

@@ -1,0 +1,21 @@
+package dev.conch.topology;
+
+import dev.conch.topology.files.Format;
+import java.util.List;
+import java.util.Map;
+
+/** What does a component's work. */
+public sealed interface Kind {
+
+  /** A child process. */
+  record Command(List<String> command, Map<String, String> env) implements Kind {}
+
+  /** A Storm spout or bolt in the JVM, with its constructor's arguments as the file gives them. */
+  record JvmClass(String className, List<Object> args) implements Kind {}
+
+  /** A file source. The path is absolute, or {@code -} for standard input. */
+  record Read(String path, Format format) implements Kind {}
+
+  /** A file sink. The path is absolute, or {@code -} for standard output. */
+  record Write(String path, Format format) implements Kind {}
+}
