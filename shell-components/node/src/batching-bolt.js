@@ -1,0 +1,61 @@
+const { Bolt } = require("./bolt.js");
+const { ATTACH, RUNNER, running } = require("./component.js");
+
+/** @import { Tuple, Value } from "../types/index.js" */
+/** @import { Session } from "./runtime/session.js" */
+
+class BatchingBolt extends Bolt {
+  ticksBetweenBatches = 1;
+  #ticks = 0;
+  /** @type {Map<unknown, Tuple[]>} */
+  #batches = new Map();
+
+  /**
+   * @param {Tuple} _tuple
+   * @returns {unknown}
+   */
+  groupKey(_tuple) {
+    return null;
+  }
+
+  /**
+   * @param {Value} _key
+   * @param {Tuple[]} _tuples
+   * @returns {unknown}
+   */
+  processBatch(_key, _tuples) {
+    throw new Error(`${this.constructor.name} has no processBatch(key, tuples) method`);
+  }
+
+  /** @param {Tuple} tuple */
+  process(tuple) {
+    const key = this.groupKey(tuple);
+    const batch = this.#batches.get(key);
+    if (batch) batch.push(tuple);
+    else this.#batches.set(key, [tuple]);
+  }
+
+  /** @param {Tuple} _tick */
+  async processTick(_tick) {
+    this.#ticks++;
+    if (this.#ticks <= this.ticksBetweenBatches || this.#batches.size === 0) return;
+    const batches = this.#batches;
+    this.#batches = new Map();
+    this.#ticks = 0;
+    for (const [key, tuples] of batches) {
+      // The handler gets a copy: it may empty or reorder its array.
+      await running(this[RUNNER]).processTogether(tuples, () =>
+        this.processBatch(key, [...tuples]),
+      );
+    }
+  }
+
+  /** @param {Session} session */
+  [ATTACH](session) {
+    const runner = super[ATTACH](session);
+    runner.holdsInputs = true;
+    return runner;
+  }
+}
+
+module.exports = { BatchingBolt };

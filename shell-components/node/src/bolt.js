@@ -1,0 +1,62 @@
+const { ATTACH, Component, RUNNER, running, SESSION } = require("./component.js");
+const { BoltRunner } = require("./runtime/bolt-runner.js");
+const { serve } = require("./stdio/serve.js");
+
+/** @import { BoltEmitOptions, Tuple, Value, Values } from "../types/index.js" */
+/** @import { Session } from "./runtime/session.js" */
+
+class Bolt extends Component {
+  autoAck = true;
+  autoAnchor = true;
+  autoFail = true;
+  /** @type {BoltRunner | undefined} */
+  [RUNNER];
+
+  /**
+   * @param {Tuple} _tuple
+   * @returns {unknown}
+   */
+  process(_tuple) {
+    throw new Error(`${this.constructor.name} has no process(tuple) method`);
+  }
+
+  /**
+   * @param {Tuple} _tick
+   * @returns {unknown}
+   */
+  processTick(_tick) {
+    return undefined;
+  }
+
+  /**
+   * @param {Values} values
+   * @param {BoltEmitOptions} [options]
+   * @returns {Value}
+   */
+  emit(values, options) {
+    return running(this[RUNNER]).emit(values, options);
+  }
+
+  /** @param {Tuple} tuple */
+  ack(tuple) {
+    running(this[RUNNER]).ack(tuple);
+  }
+
+  /** @param {Tuple} tuple */
+  fail(tuple) {
+    running(this[RUNNER]).fail(tuple);
+  }
+
+  run() {
+    serve(this, "bolt");
+  }
+
+  /** @param {Session} session */
+  [ATTACH](session) {
+    this[SESSION] = session;
+    this[RUNNER] = new BoltRunner(this, session);
+    return this[RUNNER];
+  }
+}
+
+module.exports = { Bolt };

@@ -1,0 +1,65 @@
+const { format } = require("node:util");
+
+/** @import { LogLevel, Settings } from "../types/index.js" */
+/** @import { Session } from "./runtime/session.js" */
+
+// Symbols, so that no field of a user's subclass can collide with them.
+const SESSION = Symbol("session");
+const ATTACH = Symbol("attach");
+const RUNNER = Symbol("runner");
+
+/** What bolts and spouts share. The public members are documented in types/index.d.ts. */
+class Component {
+  /** @type {readonly string[]} */
+  registeredMetrics = [];
+  /** @type {Session | undefined} */
+  [SESSION];
+
+  /**
+   * @param {Settings} _conf
+   * @param {Settings} _context
+   * @returns {unknown}
+   */
+  initialize(_conf, _context) {
+    return undefined;
+  }
+
+  /**
+   * @param {unknown} message
+   * @param {LogLevel} [level]
+   */
+  log(message, level = "info") {
+    const session = this[SESSION];
+    if (session) session.log(format(message), level);
+    else console.log(message);
+  }
+
+  /**
+   * @param {string} name
+   * @param {unknown} [value]
+   */
+  reportMetric(name, value = 1) {
+    running(this[SESSION]).metric(name, value, this.registeredMetrics.includes(name));
+  }
+
+  /**
+   * @param {string} name
+   * @param {number} value
+   */
+  reportGauge(name, value) {
+    this.reportMetric(name, { gauge: value });
+  }
+}
+
+/**
+ * @template T
+ * @param {T | undefined} part something that exists only after the handshake
+ */
+function running(part) {
+  if (part === undefined) {
+    throw new Error("the component has not started: do this in initialize() or later");
+  }
+  return part;
+}
+
+module.exports = { ATTACH, Component, RUNNER, running, SESSION };

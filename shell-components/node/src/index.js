@@ -1,0 +1,10 @@
+const { BatchingBolt } = require("./batching-bolt.js");
+const { Bolt } = require("./bolt.js");
+const { ReliableSpout } = require("./reliable-spout.js");
+const { Spout } = require("./spout.js");
+const { holdEarlyOutput } = require("./stdio/capture.js");
+const { Tuple } = require("./tuple.js");
+
+holdEarlyOutput();
+
+module.exports = { BatchingBolt, Bolt, ReliableSpout, Spout, Tuple };

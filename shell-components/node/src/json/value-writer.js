@@ -1,0 +1,140 @@
+const { pickMembers } = require("../streams/members.js");
+const { Refusal } = require("../streams/refusal.js");
+const { arrayText, cellText, JsonText } = require("./cells.js");
+const { scalarWriters } = require("./scalars.js");
+
+/** @import { Value } from "../../types/index.js" */
+/** @import { Records, Type } from "../protocol.js" */
+/** @import { Cell } from "./cells.js" */
+/** @typedef {(value: Value, depth: number) => Cell} Write */
+
+const INTEGER_LIMIT = 10n ** 1000n;
+
+/** Copies values into cells by their type, and refuses any that would not arrive exactly. */
+class ValueWriter {
+  #records;
+  #maxDepth;
+
+  /**
+   * @param {Records} records
+   * @param {number} maxDepth
+   */
+  constructor(records, maxDepth) {
+    this.#records = records;
+    this.#maxDepth = maxDepth;
+  }
+
+  /**
+   * @param {Type} type
+   * @returns {Write}
+   */
+  forType(type) {
+    if (typeof type === "string") return type === "any" ? this.any : scalarWriters[type];
+    if ("record" in type) return this.#forRecord(type.record);
+    const write = this.forType(Object.values(type)[0]);
+    if ("list" in type) return (value, depth) => this.#list(value, write, depth);
+    if ("map" in type) return (value, depth) => this.#map(value, write, depth);
+    return (value, depth) => (value === null ? null : write(value, depth));
+  }
+
+  /** @type {Write} */
+  any = (value, depth) => {
+    if (typeof value === "string") return scalarWriters.string(value);
+    if (typeof value === "number") return scalarWriters.double(value);
+    if (typeof value === "boolean" || value === null) return value;
+    if (typeof value === "bigint") {
+      if (-INTEGER_LIMIT < value && value < INTEGER_LIMIT) return new JsonText(String(value));
+      throw new Refusal("the integer has more than 1,000 digits");
+    }
+    if (Array.isArray(value)) return this.#list(value, this.any, depth);
+    if (isMapping(value)) return this.#map(value, this.any, depth);
+    if (value instanceof Date) throw new Refusal("a Date needs a field of type timestamp");
+    if (value instanceof Uint8Array) throw new Refusal("a Buffer needs a field of type bytes");
+    throw Refusal.expected("a value with a JSON form", value);
+  };
+
+  /**
+   * @param {string} name
+   * @returns {Write}
+   */
+  #forRecord(name) {
+    const members = this.#records[name];
+    const keys = members.map((member) => member.name);
+    /** @type {Write[] | undefined} */
+    let writers;
+    return (value, depth) => {
+      // Made on first use, because a record can refer to itself.
+      writers ??= members.map(({ type }) => this.forType(type));
+      return this.#object(keys, pickMembers(value, members), writers, depth);
+    };
+  }
+
+  /**
+   * @param {Value} list
+   * @param {Write} write
+   * @param {number} depth
+   */
+  #list(list, write, depth) {
+    if (!Array.isArray(list) && !(ArrayBuffer.isView(list) && "length" in list)) {
+      throw Refusal.expected("an array", list);
+    }
+    const items = /** @type {ArrayLike<unknown>} */ (list);
+    const inner = this.#deeper(depth);
+    const cells = [];
+    try {
+      while (cells.length < items.length) cells.push(write(items[cells.length], inner));
+    } catch (error) {
+      throw Refusal.within(error, cells.length);
+    }
+    return new JsonText(arrayText(cells));
+  }
+
+  /**
+   * @param {Value} map
+   * @param {Write} write
+   * @param {number} depth
+   */
+  #map(map, write, depth) {
+    if (!isMapping(map)) throw Refusal.expected("a plain object or a Map", map);
+    const keys = map instanceof Map ? [...map.keys()] : Object.keys(map);
+    const values = map instanceof Map ? [...map.values()] : Object.values(map);
+    for (const key of keys) {
+      if (typeof key !== "string") throw Refusal.expected("a string as a key", key);
+      scalarWriters.string(key);
+    }
+    return this.#object(keys, values, Array(keys.length).fill(write), depth);
+  }
+
+  /**
+   * @param {string[]} keys
+   * @param {unknown[]} values
+   * @param {Write[]} writers
+   * @param {number} depth
+   */
+  #object(keys, values, writers, depth) {
+    const inner = this.#deeper(depth);
+    const entries = keys.map((key, i) => {
+      try {
+        return `${JSON.stringify(key)}:${cellText(writers[i](values[i], inner))}`;
+      } catch (error) {
+        throw Refusal.within(error, key);
+      }
+    });
+    return new JsonText(`{${entries.join(",")}}`);
+  }
+
+  /** @param {number} depth */
+  #deeper(depth) {
+    if (depth < this.#maxDepth) return depth + 1;
+    throw new Refusal(`the value is nested more than ${this.#maxDepth} deep, or contains itself`);
+  }
+}
+
+/** @param {unknown} value */
+function isMapping(value) {
+  if (typeof value !== "object" || value === null) return false;
+  const prototype = Object.getPrototypeOf(value);
+  return prototype === Object.prototype || prototype === null || value instanceof Map;
+}
+
+module.exports = { ValueWriter };

@@ -1,0 +1,188 @@
+const { performance } = require("node:perf_hooks");
+const { Refusal } = require("../streams/refusal.js");
+
+/** @import { EmitOptions, LogLevel } from "../../types/index.js" */
+/** @import { Codec, Link, Offer, Row, Tracking } from "../protocol.js" */
+/** @import { Catalog } from "../streams/catalog.js" */
+
+/** How long finished work may wait for the rest of its batch. */
+const PATIENCE_MILLIS = 3;
+const FLUSH_BYTES = 256 * 1024;
+/** Room for a message's keys, and for one more range of ids. */
+const ENVELOPE_BYTES = 400;
+const ANCHOR_BYTES = 24;
+const MAX_TEXT_LENGTH = 64 * 1024;
+const LOG_LEVELS = ["trace", "debug", "info", "warn", "error"];
+
+/** Everything that a component sends to its host, and when it leaves the process. */
+class Session {
+  #catalog;
+  #link;
+  #maxFrameBytes;
+  #flushBytes;
+  #flushBy = 0;
+  #flushIsScheduled = false;
+  /** @type {((tasks: number[]) => void)[]} */
+  #awaitingTaskIds = [];
+  /** @type {Set<string>} */
+  #droppedMetrics = new Set();
+
+  /** @param {{codec: Codec, catalog: Catalog, link: Link, offer: Offer, isConch: boolean}} parts */
+  constructor({ codec, catalog, link, offer, isConch }) {
+    this.codec = codec;
+    /** False under Storm's own host, which dies on whatever it does not expect. */
+    this.isConch = isConch;
+    this.#catalog = catalog;
+    this.#link = link;
+    this.#maxFrameBytes = offer.maxFrameBytes;
+    this.#flushBytes = Math.min(FLUSH_BYTES, offer.maxFrameBytes - ENVELOPE_BYTES);
+  }
+
+  /**
+   * Copies an emit's values, or says why they cannot be sent.
+   * @param {unknown} values
+   * @param {string | undefined} streamName
+   * @returns {Row | Refusal}
+   */
+  prepare(values, streamName) {
+    try {
+      const stream = this.#catalog.output(streamName);
+      return this.codec.encode(stream, stream.flatten(values));
+    } catch (error) {
+      if (error instanceof Refusal) return error;
+      throw error;
+    }
+  }
+
+  /**
+   * @param {Row | Refusal} row
+   * @param {Tracking} tracking
+   * @param {EmitOptions | undefined} options
+   * @returns {Promise<number[]> | undefined}
+   */
+  emit(row, tracking, options) {
+    if (row instanceof Refusal) return this.#refuse(row, tracking, options);
+    const task = options?.directTask ?? undefined;
+    if (task !== undefined && !(Number.isInteger(task) && task > 0 && task < 2 ** 31)) {
+      return this.#refuse(Refusal.expected("a task id as directTask", task), tracking, options);
+    }
+    const anchors = Array.isArray(tracking) ? tracking.length : 1;
+    const overhead = ENVELOPE_BYTES + ANCHOR_BYTES * anchors + 6 * row.stream.wireName.length;
+    if (this.codec.size + row.size + overhead > this.#flushBytes) {
+      this.flush();
+      const room = this.#maxFrameBytes - overhead;
+      if (row.size > room && this.codec.measure(row) > room) {
+        return this.#refuse(this.#tooLarge(row), tracking, options);
+      }
+    }
+    const asksHost = Boolean(options?.needTaskIds) && task === undefined;
+    this.codec.emit(row, tracking, task, asksHost);
+    this.flushIfDue();
+    if (!options?.needTaskIds) return undefined;
+    if (task !== undefined) return Promise.resolve([task]);
+    this.#link.throttle(false);
+    return new Promise((resolve) => this.#awaitingTaskIds.push(resolve));
+  }
+
+  /** @param {Row} row */
+  #tooLarge(row) {
+    const sizes = row.cells.map((cell) => this.codec.measure({ ...row, cells: [cell] }));
+    const refusal = new Refusal(
+      `the tuple exceeds the frame limit of ${this.#maxFrameBytes} bytes`,
+    );
+    const largest = row.stream.columns[sizes.indexOf(Math.max(...sizes))];
+    if (largest) Refusal.within(refusal, largest.name);
+    return refusal;
+  }
+
+  /**
+   * @param {Refusal} refusal
+   * @param {Tracking} tracking
+   * @param {EmitOptions | undefined} options
+   */
+  #refuse(refusal, tracking, options) {
+    const stream = this.#catalog.findOutput(options?.stream)?.wireName ?? options?.stream;
+    if (!this.isConch) {
+      throw new TypeError(`cannot emit to stream '${stream ?? "default"}': ${refusal.reason}`);
+    }
+    this.codec.refuse(stream && String(stream), this.#fit(refusal.reason), tracking);
+    this.flush();
+    return options?.needTaskIds ? Promise.resolve([]) : undefined;
+  }
+
+  get awaitsTaskIds() {
+    return this.#awaitingTaskIds.length > 0;
+  }
+
+  /** @param {number[]} tasks */
+  receiveTaskIds(tasks) {
+    this.#awaitingTaskIds.shift()?.(tasks);
+  }
+
+  /**
+   * @param {string} text
+   * @param {LogLevel} level
+   */
+  log(text, level) {
+    if (!LOG_LEVELS.includes(level)) {
+      throw new RangeError(`the log level must be one of: ${LOG_LEVELS.join(", ")}`);
+    }
+    this.codec.send({ command: "log", msg: this.#fit(text), level: LOG_LEVELS.indexOf(level) });
+    this.flush();
+  }
+
+  /** @param {string} text */
+  error(text) {
+    this.codec.send({ command: "error", msg: this.#fit(text) });
+    this.flush();
+  }
+
+  /**
+   * @param {string} name
+   * @param {unknown} params
+   * @param {boolean} isRegistered
+   */
+  metric(name, params, isRegistered) {
+    if (typeof name !== "string" || !name) throw new TypeError("a metric needs a name");
+    if (this.isConch || isRegistered) {
+      this.codec.send({ command: "metrics", name, params });
+      this.flushIfDue();
+    } else if (!this.#droppedMetrics.has(name)) {
+      this.#droppedMetrics.add(name);
+      this.log(`metric '${name}' is not sent: Storm's host takes only registeredMetrics`, "warn");
+    }
+  }
+
+  /** @param {string} text */
+  #fit(text) {
+    const length = Math.min(MAX_TEXT_LENGTH, (this.#maxFrameBytes - ENVELOPE_BYTES) / 6);
+    return (text.length > length ? `${text.slice(0, length)}...` : text).toWellFormed();
+  }
+
+  /** Sends now if work has waited long enough, and otherwise as soon as the component is idle. */
+  flushIfDue() {
+    if (!this.#flushIsScheduled) this.#scheduleFlush();
+    if (this.codec.size > this.#flushBytes || performance.now() > this.#flushBy) this.flush();
+  }
+
+  #scheduleFlush() {
+    this.#flushIsScheduled = true;
+    setImmediate(() => {
+      this.#flushIsScheduled = false;
+      this.flush();
+    });
+  }
+
+  /** Starts the clock for work that begins after a pause. */
+  wake() {
+    this.#flushBy = performance.now() + PATIENCE_MILLIS;
+  }
+
+  flush() {
+    const data = this.codec.take();
+    if (data.length > 0) this.#link.write(data);
+    this.wake();
+  }
+}
+
+module.exports = { PATIENCE_MILLIS, Session };

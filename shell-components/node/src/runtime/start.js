@@ -1,0 +1,33 @@
+const { ATTACH } = require("../component.js");
+const { Catalog, impliedOffer } = require("../streams/catalog.js");
+const { Loop } = require("./loop.js");
+const { Session } = require("./session.js");
+
+/** @import { Component } from "../component.js" */
+/** @import { Codec, Handshake, Link, Offer, Runner } from "../protocol.js" */
+/** @typedef {Component & {[ATTACH](session: Session): Runner}} Runnable */
+/** @typedef {{codec(role: "bolt" | "spout", offer: Offer, catalog: Catalog): Codec}} Framing */
+
+/**
+ * Answers the handshake. The loop calls `initialize` when it first receives.
+ * @param {Runnable} component
+ * @param {"bolt" | "spout"} role
+ * @param {{handshake: Handshake, framing: Framing, link: Link}} host
+ */
+function start(component, role, { handshake, framing, link }) {
+  const { conf, context, conch } = handshake;
+  if (conch?.role && conch.role !== role) {
+    throw new Error(`the topology runs this component as a ${conch.role}, but it is a ${role}`);
+  }
+  const offer = { ...impliedOffer(context), ...conch };
+  const catalog = new Catalog(offer);
+  const codec = framing.codec(role, offer, catalog);
+  const session = new Session({ codec, catalog, link, offer, isConch: Boolean(conch) });
+  codec.send({ pid: process.pid, ...(conch && { conch: { version: 1, batch: offer.batch } }) });
+  session.flush();
+  const runner = component[ATTACH](session);
+  const loop = new Loop(session, runner, link, () => component.initialize(conf, context));
+  return { session, loop };
+}
+
+module.exports = { start };

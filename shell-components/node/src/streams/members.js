@@ -1,0 +1,42 @@
+const { Refusal } = require("./refusal.js");
+
+/** @import { Value } from "../../types/index.js" */
+/** @import { Field } from "../protocol.js" */
+
+/**
+ * The values of a record's members, in order, from an object or a Map that has exactly those.
+ * @param {Value} record
+ * @param {Field[]} members
+ * @returns {unknown[]}
+ */
+function pickMembers(record, members) {
+  const isMap = record instanceof Map;
+  if (!isMap && Object.prototype.toString.call(record) !== "[object Object]") {
+    throw Refusal.expected("an object or a Map", record);
+  }
+  const values = members.map(({ name, type }) => {
+    if (isMap ? record.has(name) : hasMember(record, name)) {
+      return isMap ? record.get(name) : record[name];
+    }
+    if (typeof type === "object" && "optional" in type) return null;
+    throw Refusal.within(new Refusal("is missing"), name);
+  });
+  let position = 0;
+  for (const key of isMap ? record.keys() : Object.keys(record)) {
+    if (members[position++]?.name !== key && !members.some(({ name }) => name === key)) {
+      throw Refusal.within(new Refusal("is not declared"), String(key));
+    }
+  }
+  return values;
+}
+
+/**
+ * A class's getters count as members; what every object inherits does not.
+ * @param {object} record
+ * @param {string} name
+ */
+function hasMember(record, name) {
+  return Object.hasOwn(record, name) || (name in record && !(name in Object.prototype));
+}
+
+module.exports = { pickMembers };

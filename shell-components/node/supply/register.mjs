@@ -1,0 +1,21 @@
+// Supplies conch-storm to a script anywhere on disk, with no npm step. Needs Node 20.6 or later.
+//
+// Set two variables in the child's environment. LIB is the absolute path of shell-components/node.
+// Append to a value that is already there.
+//
+//   NODE_OPTIONS  --import=<file: URL of LIB/supply/register.mjs>   (joined with a space)
+//   NODE_PATH     LIB/supply/modules                                (joined with the path separator)
+//
+// The URL is percent-encoded, as Path.toUri().toASCIIString() gives it, so it needs no quotes.
+// NODE_PATH serves `require`, and this file serves `import`, which ignores NODE_PATH. Both are
+// fallbacks: a project's own conch-storm wins.
+
+import module from "node:module";
+import { resolveNow } from "./resolve.mjs";
+
+// `register` starts a thread, which `registerHooks` (Node 22.15 and later) does not.
+if ("registerHooks" in module && typeof module.registerHooks === "function") {
+  module.registerHooks({ resolve: resolveNow });
+} else {
+  module.register("./resolve.mjs", import.meta.url);
+}

@@ -1,0 +1,104 @@
+/** A tuple's flat values in order, or its fields by name, nested records included. */
+export type Values = readonly unknown[] | ReadonlyMap<string, unknown> | object;
+
+/** The topology's settings, or Storm's description of the task. */
+export type Settings = Record<string, Value>;
+
+/** A value whose type the topology decides, not the compiler. */
+// biome-ignore lint/suspicious/noExplicitAny: the schema is known only at run time
+export type Value = any;
+
+export type LogLevel = "trace" | "debug" | "info" | "warn" | "error";
+
+export interface EmitOptions {
+  /** The stream's name in the schema. Default: the only output, or else `default`. */
+  stream?: string;
+  /** Sends the tuple to this task alone. */
+  directTask?: number;
+  /** Makes `emit` return a promise of the tasks that got the tuple. Costs a round trip. */
+  needTaskIds?: boolean;
+}
+
+export interface BoltEmitOptions extends EmitOptions {
+  /** The inputs that fail if this tuple does. Default: the tuple being processed. */
+  anchors?: readonly Tuple[];
+}
+
+export interface SpoutEmitOptions<Id = Value> extends EmitOptions {
+  /** Any value; `ack` or `fail` gets it back. A tuple with no id is not tracked. */
+  id?: Id;
+}
+
+/** One input of a bolt. */
+export class Tuple {
+  private constructor();
+  readonly id: number | string;
+  readonly component: string;
+  /** The stream's name in the schema. */
+  readonly stream: string;
+  readonly task: number;
+  /** The flat values, one for each of the stream's Storm fields. */
+  readonly values: Value[];
+  /** A column (`Item.X`) or a whole field (`Item`). Throws if the stream has no such name. */
+  get(name: string): Value;
+  /** All fields by name, with flattened records put together again. */
+  toRecord(): Record<string, Value>;
+}
+
+declare abstract class Component {
+  /** Metrics registered in Java. Storm's own host dies on any other, so it is sent only these. */
+  registeredMetrics: readonly string[];
+  /** Runs once, before any tuple. An exception here ends the process. */
+  initialize(conf: Settings, context: Settings): unknown;
+  log(message: unknown, level?: LogLevel): void;
+  /** Adds to a counter, or passes a value to a registered `IShellMetric`. */
+  reportMetric(name: string, value?: unknown): void;
+  reportGauge(name: string, value: number): void;
+  /** Talks to the host on standard input and output, and exits when the host is gone. */
+  run(): void;
+}
+
+export class Bolt extends Component {
+  /** Acks a tuple when `process` returns. Default: true. */
+  autoAck: boolean;
+  /** Anchors emits to the tuple being processed. Default: true. */
+  autoAnchor: boolean;
+  /** Fails a tuple when `process` throws. Default: true. */
+  autoFail: boolean;
+  /** Handles one tuple. A promise is awaited before the next tuple. */
+  process(tuple: Tuple): unknown;
+  processTick(tick: Tuple): unknown;
+  emit(values: Values, options: BoltEmitOptions & { needTaskIds: true }): Promise<number[]>;
+  emit(values: Values, options?: BoltEmitOptions): void;
+  ack(tuple: Tuple): void;
+  fail(tuple: Tuple): void;
+}
+
+/** Holds its inputs in groups, and processes each group on a tick. */
+export class BatchingBolt extends Bolt {
+  /** How many ticks pass between two that process batches. Default: 1. */
+  ticksBetweenBatches: number;
+  /** The tuple's group, compared as a `Map` compares keys. Default: one group. */
+  groupKey(tuple: Tuple): unknown;
+  /** Handles one group. Anchoring, acking and failing apply to all of its tuples. */
+  processBatch(key: Value, tuples: Tuple[]): unknown;
+}
+
+export class Spout<Id = Value> extends Component {
+  /** Emits the next tuple, or returns at once if there is none yet. */
+  nextTuple(): unknown;
+  ack(id: Id): unknown;
+  fail(id: Id): unknown;
+  activate(): unknown;
+  deactivate(): unknown;
+  emit(values: Values, options: SpoutEmitOptions<Id> & { needTaskIds: true }): Promise<number[]>;
+  emit(values: Values, options?: SpoutEmitOptions<Id>): void;
+  /** Says that there are no more tuples. Acks and fails still arrive. */
+  finish(): void;
+}
+
+/** Emits failed tuples again. Every emit needs an `id`. */
+export class ReliableSpout<Id = Value> extends Spout<Id> {
+  /** How often a tuple is replayed before it is given up. Default: 3. */
+  maxFails: number;
+}
