@@ -1,0 +1,26 @@
+"""Write Apache Storm bolts and spouts in Python, with pystorm's names and signatures."""
+
+from .bolt import BatchingBolt, Bolt, TicklessBatchingBolt
+from .component import Component
+from .exceptions import EmitError, StormWentAwayError
+from .link import stdio
+from .logs import StormHandler
+from .spout import ReliableSpout, Spout
+from .tuples import Tuple
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "BatchingBolt",
+    "Bolt",
+    "Component",
+    "EmitError",
+    "ReliableSpout",
+    "Spout",
+    "StormHandler",
+    "StormWentAwayError",
+    "TicklessBatchingBolt",
+    "Tuple",
+]
+
+stdio.guard_stdout()

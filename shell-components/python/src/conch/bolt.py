@@ -1,0 +1,238 @@
+"""Bolts: components that take tuples in."""
+
+from __future__ import annotations
+
+import os
+import threading
+import time
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Any
+
+from .component import Component
+from .exceptions import EmitError
+from .link.emitter import CURRENT
+from .schema.streams import Unreadable
+from .tuples import Tuple
+from .wire.classic import SYNC
+from .wire.messages import Batch
+
+__all__ = ["BatchingBolt", "Bolt", "TicklessBatchingBolt", "Tuple"]
+
+
+class Bolt(Component):
+    """Override `process`, and call `run()` on an instance."""
+
+    auto_anchor = True
+    """Anchor emits to the input that is being processed."""
+    auto_ack = True
+    """Ack an input when its handler returns."""
+    auto_fail = True
+    """Fail an input when its handler raises."""
+
+    _role = "bolt"
+    _acks_on_return = True
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        # Inputs with no verdict yet. Storm's own host dies on a second one.
+        self._held_ids: set[Any] = set()
+
+    def process(self, tup: Tuple) -> None:
+        """Override this to handle one input."""
+        raise NotImplementedError(f"{type(self).__name__} does not define process")
+
+    def process_tick(self, tup: Tuple) -> None:
+        """Override this to handle a tick."""
+
+    @staticmethod
+    def is_tick(tup: Tuple) -> bool:
+        return tup.component == "__system" and (
+            tup.stream == "__tick" or getattr(tup.values, "_is_tick", False)
+        )
+
+    def emit(
+        self,
+        tup: Any,
+        stream: str | None = None,
+        anchors: Iterable[Tuple | int | str] | None = None,
+        direct_task: int | None = None,
+        need_task_ids: bool = False,
+    ) -> list[int] | None:
+        """Emits a list of flat values, or a mapping, dataclass or object by field name.
+
+        Returns the tasks that got the tuple if `need_task_ids` is set.
+        """
+        if anchors is None:
+            tag: Any = CURRENT if self.auto_anchor else None
+        else:
+            tag = self._anchor_ids(anchors)
+        return self._emitter.emit(tup, stream, tag, direct_task, need_task_ids)
+
+    def ack(self, tup: Tuple | int | str) -> None:
+        """Marks an input as done. Only an input's first ack or fail counts."""
+        self._settle(tup, self._outbox.acks)
+
+    def fail(self, tup: Tuple | int | str) -> None:
+        """Marks an input as failed, so that its spout can replay it."""
+        self._settle(tup, self._outbox.fails)
+
+    def _anchor_ids(self, anchors: Iterable[Any]) -> list[Any] | None:
+        if isinstance(anchors, (Tuple, str)):
+            anchors = [anchors]
+        ids = [anchor.id if isinstance(anchor, Tuple) else anchor for anchor in anchors]
+        for id_ in ids:
+            if type(id_) is not self._codec.id_type:
+                raise TypeError(f"an anchor is an input Tuple or its id, not {id_!r}")
+            if not self._handshake.offered and id_ not in self._held_ids:
+                raise EmitError(f"cannot anchor to input {id_}: it has been acked or failed")
+        return ids or None
+
+    def _settle(self, tup: Any, verdicts: list[Any]) -> None:
+        id_ = tup.id if isinstance(tup, Tuple) else tup
+        try:
+            self._held_ids.remove(id_)
+        except KeyError:
+            return
+        current = self._emitter.current
+        if current == id_:
+            self._emitter.current = None
+        elif isinstance(current, list):
+            self._emitter.current = [other for other in current if other != id_] or None
+        verdicts.append(id_)
+        if self._outbox.asleep:
+            self._outbox.wake()
+
+    def _serve(self) -> None:
+        while True:
+            batch = self._codec.batch(self._inbox.message())
+            if batch.ids:
+                self._work_through(batch)
+                if len(batch.ids) > 1 or not self._inbox.waiting:
+                    self._outbox.flush()
+            else:
+                self._outbox.flush()
+                self._outbox.write(SYNC)
+
+    def _work_through(self, batch: Batch) -> None:
+        handle = self.process_tick if batch.is_tick else self.process
+        if not batch.readable:
+            handle = self._process_if_readable
+        emitter, outbox, held = self._emitter, self._outbox, self._held_ids
+        acks, acks_on_return = outbox.acks, self._acks_on_return
+        ack_is_overridden = getattr(self.ack, "__func__", None) is not Bolt.ack
+        held.update(batch.ids)
+        for id_, tup in zip(batch.ids, batch.tuples):
+            emitter.current = id_
+            try:
+                handle(tup)
+                emitter.current = None
+                if acks_on_return and self.auto_ack:
+                    if ack_is_overridden:
+                        self.ack(tup)
+                    elif id_ in held:
+                        held.discard(id_)
+                        acks.append(id_)
+            except Exception as error:
+                self._give_up(error, [tup])
+            outbox.worked += 1
+            if outbox.asleep:
+                outbox.wake()
+
+    def _process_if_readable(self, tup: Tuple) -> None:
+        for value in tup.values:
+            if isinstance(value, Unreadable):
+                raise value
+        self.process(tup)
+
+    def _give_up(self, error: Exception, tups: list[Tuple]) -> None:
+        self._emitter.current = None
+        try:
+            self._survive(error, tups[0] if len(tups) == 1 else tups[:10])
+        finally:
+            if self.auto_fail:
+                for tup in tups:
+                    self.fail(tup)
+
+
+class BatchingBolt(Bolt):
+    """Holds its inputs, grouped by `group_key`, and hands them to `process_batch` on a tick."""
+
+    ticks_between_batches = 1
+    """How many ticks pass between two that process the batches."""
+
+    _acks_on_return = False
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self._batches: dict[Any, list[Tuple]] = defaultdict(list)
+        self._tick_counter = 0
+
+    def group_key(self, tup: Tuple) -> Any:
+        """Override this to sort inputs into several batches."""
+        return None
+
+    def process_batch(self, key: Any, tups: list[Tuple]) -> None:
+        """Override this to handle one batch. Emits are anchored to all of its tuples."""
+        raise NotImplementedError(f"{type(self).__name__} does not define process_batch")
+
+    def process(self, tup: Tuple) -> None:
+        self._batches[self.group_key(tup)].append(tup)
+
+    def process_tick(self, tick_tup: Tuple) -> None:
+        self.ack(tick_tup)
+        self._tick_counter += 1
+        if self._batches and self._tick_counter > self.ticks_between_batches:
+            self._tick_counter = 0
+            self.process_batches()
+
+    def process_batches(self) -> None:
+        """Processes every batch now. An exception fails only the batch that raised it."""
+        batches, self._batches = self._batches, defaultdict(list)
+        outer = self._emitter.current
+        for key, tups in batches.items():
+            self._emitter.current = [tup.id for tup in tups if tup.id in self._held_ids] or None
+            try:
+                self.process_batch(key, list(tups))
+                self._emitter.current = None
+                if self.auto_ack:
+                    for tup in tups:
+                        self.ack(tup)
+            except Exception as error:
+                self._give_up(error, tups)
+        self._emitter.current = outer if outer in self._held_ids else None
+
+
+class TicklessBatchingBolt(BatchingBolt):
+    """A `BatchingBolt` that processes its batches on a timer thread, and ignores ticks."""
+
+    secs_between_batches: float = 2
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self._batch_lock = threading.RLock()
+
+    def process_tick(self, tick_tup: Tuple) -> None:
+        self.ack(tick_tup)
+
+    def _serve(self) -> None:
+        threading.Thread(target=self._batch_forever, name="conch-batcher", daemon=True).start()
+        super()._serve()
+
+    def _work_through(self, batch: Batch) -> None:
+        with self._batch_lock:
+            super()._work_through(batch)
+
+    def _batch_forever(self) -> None:
+        try:
+            while True:
+                time.sleep(self.secs_between_batches)
+                with self._batch_lock:
+                    try:
+                        self.process_batches()
+                    except Exception as error:
+                        self._survive(error)
+        except SystemExit:
+            # Outside the main thread, it would end only this thread.
+            self._outbox.flush()
+            os._exit(1)

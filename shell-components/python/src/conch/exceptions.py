@@ -1,0 +1,12 @@
+"""The errors that a component can meet."""
+
+
+class StormWentAwayError(Exception):
+    """The host has closed its end of a pipe."""
+
+    def __init__(self) -> None:
+        super().__init__("the host has gone away")
+
+
+class EmitError(ValueError):
+    """An emit cannot be sent as it is. Only Storm's own host makes `emit` raise this."""

@@ -1,0 +1,85 @@
+"""Turns a call of `emit` into an entry of the outbox, or a refusal."""
+
+from __future__ import annotations
+
+import operator
+import threading
+from typing import Any
+
+from ..exceptions import EmitError
+from ..schema.handshake import Handshake
+from ..schema.streams import Row
+from ..schema.values import SCALARS
+from ..wire.messages import Refusal, Route
+from .inbox import Inbox
+from .outbox import Outbox
+
+# As a tag: whatever the bolt is working on when the emit is queued. Looking it up any earlier
+# would let another thread's emit anchor to an input that has been acked in between.
+CURRENT = object()
+
+
+class Emitter:
+    def __init__(self, handshake: Handshake, inbox: Inbox, outbox: Outbox) -> None:
+        self.current: Any = None
+        self._handshake = handshake
+        self._inbox = inbox
+        self._outbox = outbox
+        self._routes: dict[Any, Route] = {}
+        self._asking = threading.Lock()
+
+    def emit(
+        self, tup: Any, stream: str | None, tag: Any, task: int | None, need_task_ids: bool
+    ) -> list[int] | None:
+        try:
+            try:
+                route = self._routes[stream if task is None else (stream, task)]
+            except KeyError:
+                route = self.route(stream, task)
+            # A row of scalars cannot change, so its checks can wait until it is encoded in bulk.
+            if (type(tup) is list or isinstance(tup, tuple)) and len(tup) == route.plain_width:
+                row: Row = (*tup,)
+                for value in row:
+                    if type(value) not in SCALARS:
+                        row = route.output.write(row)
+                        break
+            else:
+                row = route.output.write(tup)
+        except EmitError as error:
+            self._refuse(stream, error, tag)
+            return [] if need_task_ids else None
+        if need_task_ids and task is None:
+            return self._ask(Route(route.output, None, True), row, tag)
+        outbox = self._outbox
+        outbox.emits += (route, row, self.current if tag is CURRENT else tag)
+        if outbox.asleep:
+            outbox.wake()
+        return [task] if need_task_ids and task is not None else None
+
+    def route(self, stream: str | None, task: int | None) -> Route:
+        key = stream if task is None else (stream, task)
+        if key not in self._routes:
+            output = self._handshake.output(stream)
+            route = Route(output, None if task is None else operator.index(task), False)
+            # Storm's own host takes no refusals, so there every value is checked in the call.
+            if self._handshake.offered and not output.converts:
+                route.plain_width = len(output.columns or ())
+            self._routes[key] = route
+        return self._routes[key]
+
+    def _ask(self, route: Route, row: Row, tag: Any) -> list[int]:
+        with self._asking:
+            self._outbox.emits += (route, row, self.current if tag is CURRENT else tag)
+            self._outbox.flush()
+            return [] if route.refused else self._inbox.task_ids()
+
+    def _refuse(self, stream: str | None, error: EmitError, tag: Any) -> None:
+        try:
+            name = self._handshake.output(stream).stream
+        except EmitError:
+            name = str(stream or "default")
+        if not self._handshake.offered:
+            raise EmitError(f"cannot emit to stream '{name}': {error}") from None
+        tag = self.current if tag is CURRENT else tag
+        self._outbox.refusals.append(Refusal(name, str(error), tag))
+        self._outbox.wake()

@@ -1,0 +1,107 @@
+"""Finished work on its way to the host."""
+
+from __future__ import annotations
+
+import os
+import threading
+import time
+from typing import Any
+
+from ..wire.framing import text_frame
+from ..wire.messages import Codec, Refusal, Reply
+
+_FLUSH_DELAY_SECS = 0.002
+
+
+class Outbox:
+    """Collects work from any thread, and sends it as replies.
+
+    Adding is one list operation, which needs no lock, followed by `if asleep: wake()`. The
+    component's loop flushes when it runs out of input. A background thread flushes what would
+    otherwise wait behind slow user code, and sleeps while there is nothing to send.
+    """
+
+    def __init__(self, stream: Any, codec: Codec, max_frame_bytes: int) -> None:
+        self.emits: list[Any] = []  # route, row, tag, route, row, tag, ...
+        self.refusals: list[Refusal] = []
+        self.acks: list[Any] = []
+        self.fails: list[Any] = []
+        self.frames: list[bytes] = []
+        self.worked = 0
+        self.finished = False
+        self.asleep = False
+        self._reported_worked = 0
+        self._reported_finished = False
+        self._stream = getattr(stream, "buffer", stream)
+        self._codec = codec
+        self._limit = max_frame_bytes
+        self._pid = os.getpid()
+        self._writing = threading.RLock()
+        self._alarm = threading.Event()
+
+    def start(self) -> None:
+        threading.Thread(target=self._flush_forever, name="conch-flusher", daemon=True).start()
+
+    def wake(self) -> None:
+        self.asleep = False
+        self._alarm.set()
+
+    def flush(self) -> bool:
+        """Sends all that is finished, and returns whether there was any."""
+        with self._writing:
+            # Later steps are taken first, so an ack never leaves before the emits it follows.
+            worked = self.worked - self._reported_worked
+            finished = worked > 0 and self.finished and not self._reported_finished
+            acks, fails, refusals = _take(self.acks), _take(self.fails), _take(self.refusals)
+            emits, frames = _take(self.emits), _take(self.frames)
+            self._reported_worked += worked
+            self._reported_finished |= finished
+            if worked or acks or fails or refusals or emits:
+                routes, rows, tags = emits[0::3], emits[1::3], emits[2::3]
+                reply = Reply(routes, rows, tags, refusals, acks, fails, worked, finished)
+                frames += self._codec.encode(reply)
+            if frames:
+                self.write(b"".join(frames))
+            return bool(frames)
+
+    def log(self, text: str, level: int = 2) -> None:
+        self.write(text_frame({"command": "log", "msg": text, "level": level}, self._limit))
+
+    def error(self, text: str) -> None:
+        self.write(text_frame({"command": "error", "msg": text}, self._limit))
+
+    def write(self, data: bytes) -> None:
+        """Sends whole frames at once, so that a crash just afterwards does not lose them."""
+        if os.getpid() != self._pid:
+            os.write(2, data)  # A forked worker's log line; the lock may be held for ever.
+            return
+        with self._writing:
+            rest = memoryview(data)
+            try:
+                while rest:
+                    rest = rest[self._stream.write(rest) :]
+                self._stream.flush()
+            except (BrokenPipeError, ConnectionResetError):
+                pass  # The host has gone, and the end of stdin ends the process.
+
+    def _flush_forever(self) -> None:
+        while True:
+            self._alarm.clear()
+            self.asleep = True
+            if not self._has_work():
+                self._alarm.wait()
+            self.asleep = False
+            time.sleep(_FLUSH_DELAY_SECS)
+            while self.flush():
+                time.sleep(_FLUSH_DELAY_SECS)
+
+    def _has_work(self) -> bool:
+        queues = (self.emits, self.refusals, self.acks, self.fails, self.frames)
+        return any(queues) or self.worked != self._reported_worked
+
+
+def _take(items: list[Any]) -> list[Any]:
+    """Removes what is in the list now, while other threads may be adding to it."""
+    taken = items[:]
+    del items[: len(taken)]
+    return taken

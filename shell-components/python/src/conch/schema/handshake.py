@@ -1,0 +1,64 @@
+"""What the host's first message says."""
+
+from __future__ import annotations
+
+import sys
+from typing import Any
+
+from .streams import Column, Input, Output, untyped
+from .values import BadValue, Types
+
+
+class Handshake:
+    """Reads Conch's offer or, under Storm's own host, what the context tells of the streams."""
+
+    def __init__(self, message: dict[str, Any]) -> None:
+        self.conf: dict[str, Any] = message["conf"]
+        self.context: dict[str, Any] = message["context"]
+        self.pid_dir: str = message["pidDir"]
+        offer = message.get("conch") or {}
+        self.offered = bool(offer)
+        self.role: str | None = offer.get("role")
+        self.batched = bool(offer.get("batch"))
+        self.max_frame_bytes: int = offer.get("maxFrameBytes", sys.maxsize)
+        self.types = types = Types(offer.get("records", {}), offer.get("maxDepth", 200))
+        if offer:
+            self.inputs = [
+                Input(i["component"], i["stream"], i["name"], _columns(i), types)
+                for i in offer.get("inputs", ())
+            ]
+            self._outputs = [
+                Output(o["stream"], o["name"], _columns(o), types) for o in offer.get("outputs", ())
+            ]
+        else:
+            self.inputs = [
+                Input(component, stream, stream, untyped(fields), types)
+                for component, streams in self.context.get("source->stream->fields", {}).items()
+                for stream, fields in streams.items()
+            ]
+            self._outputs = [
+                Output(stream, stream, untyped(fields), types)
+                for stream, fields in self.context.get("stream->outputfields", {}).items()
+            ]
+
+    def answer(self, pid: int) -> dict[str, Any]:
+        if self.offered:
+            return {"pid": pid, "conch": {"version": 1, "batch": self.batched}}
+        return {"pid": pid}
+
+    def output(self, name: str | None) -> Output:
+        """The stream that an emit means by `name`."""
+        name = name or "default"
+        matches = [output for output in self._outputs if output.name == name]
+        matches += [output for output in self._outputs if output.stream == name]
+        if matches:
+            return matches[0]
+        if name == "default" and len(self._outputs) == 1:
+            return self._outputs[0]
+        if not self.offered and "stream->outputfields" not in self.context:
+            return Output(name, name, None, self.types)
+        raise BadValue(f"not one of the declared streams {[o.name for o in self._outputs]}")
+
+
+def _columns(stream: dict[str, Any]) -> list[Column]:
+    return [Column(column["name"], column["path"], column["type"]) for column in stream["columns"]]

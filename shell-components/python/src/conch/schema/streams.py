@@ -1,0 +1,122 @@
+"""A component's input and output streams."""
+
+from __future__ import annotations
+
+import re
+from collections import namedtuple
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from .values import BadValue, Type, Types, members
+
+Row = tuple[Any, ...]
+
+
+class Column(NamedTuple):
+    name: str
+    path: Sequence[str]
+    type: Type
+
+
+class Unreadable(ValueError):
+    """Stands in for an input value that Python cannot hold, such as a date after 9999."""
+
+
+class WrittenRow(Row):
+    """Values that are in wire form already."""
+
+
+def untyped(names: Sequence[str]) -> list[Column]:
+    return [Column(name, [name], "any") for name in names]
+
+
+class Input:
+    """A stream that reaches this task from one component."""
+
+    def __init__(
+        self, component: str, stream: str, name: str, columns: list[Column], types: Types
+    ) -> None:
+        self.component = component
+        self.stream = stream
+        self.name = name
+        self.width = len(columns)
+        self.is_tick = (component, stream) == ("__system", "__tick")
+        self._types = types
+        self._converted = [(i, c) for i, c in enumerate(columns) if types.converts(c.type)]
+        base: Any = namedtuple("Values", [_identifier(c.name) for c in columns], rename=True)  # type: ignore[misc]
+        extras = {"__slots__": (), "_paths": [c.path for c in columns], "_is_tick": self.is_tick}
+        self.values_type: Any = type("Values", (base,), extras)
+
+    def read(self, columns: list[list[Any]]) -> bool:
+        """Converts the columns in place. Returns False if it left an Unreadable in one."""
+        readable = True
+        for index, column in self._converted:
+            values = columns[index]
+            for position, value in enumerate(values):
+                try:
+                    values[position] = self._types.read(value, column.type)
+                except ValueError as error:
+                    values[position] = Unreadable(f"field '{column.name}': {error}")
+                    readable = False
+        return readable
+
+
+class Output:
+    """A stream that this component declares. `columns` is None if the host does not say."""
+
+    def __init__(self, stream: str, name: str, columns: list[Column] | None, types: Types) -> None:
+        self.stream = stream
+        self.name = name
+        self.columns = columns
+        self.converts = any(types.converts(column.type) for column in columns or ())
+        self._types = types
+        self._flat = {column.name: column.type for column in columns or ()}
+        self._fields: dict[str, Type] = {}
+        self._flattened: dict[str, dict[str, Type]] = {}
+        for _, path, type_ in columns or ():
+            self._fields[path[0]] = type_ if len(path) == 1 else "any"
+            if len(path) > 1:
+                self._flattened.setdefault(path[0], {})[path[1]] = type_
+
+    def write(self, tup: Any) -> Row:
+        """Returns a private copy of an emit's flat values in wire form, or raises BadValue."""
+        if type(tup) is WrittenRow:
+            return tup
+        values = tup if isinstance(tup, (list, tuple)) else self._flatten(tup)
+        columns = self.columns
+        if columns is None:
+            columns = untyped([str(position) for position in range(len(values))])
+        if len(values) != len(columns):
+            raise BadValue(f"got {len(values)} values for the fields {list(self._flat)}")
+        row = []
+        for value, column in zip(values, columns):
+            try:
+                row.append(self._types.write(value, column.type))
+            except BadValue as bad:
+                raise bad.within(f".{column.name}") from None
+        return tuple(row)
+
+    def _flatten(self, tup: Any) -> list[Any]:
+        if self.columns is None:
+            raise BadValue("the host has not named the stream's fields, so emit a list")
+        if isinstance(tup, Mapping) and tup.keys() == self._flat.keys():
+            return [tup[name] for name in self._flat]
+        fields = members(tup, self._fields)
+        for name, types in self._flattened.items():
+            try:
+                fields[name] = members(fields[name], types)
+            except BadValue as bad:
+                raise bad.within(f".{name}") from None
+        return [
+            fields[path[0]] if len(path) == 1 else fields[path[0]][path[1]]
+            for _, path, _ in self.columns
+        ]
+
+
+def _identifier(name: str) -> str:
+    if not name.isascii():
+        import unicodedata
+
+        # Python compares identifiers in this form.
+        name = unicodedata.normalize("NFKC", name)
+    return re.sub(r"\W", "_", name)

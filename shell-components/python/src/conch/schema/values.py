@@ -1,0 +1,221 @@
+"""Converts between Python's values and their form on the wire, by the schema's types."""
+
+from __future__ import annotations
+
+import binascii
+import math
+import sys
+from collections.abc import Mapping
+from datetime import datetime
+from typing import Any
+
+from ..exceptions import EmitError
+from . import timestamps
+
+# A name such as "long", or a one-key object such as {"list": "long"}.
+Type = Any
+
+# Immutable, and on the wire as they are.
+SCALARS = frozenset({str, int, float, bool, type(None)})
+
+_INTEGER_LIMIT = 10**1000
+
+
+class BadValue(EmitError):
+    """A value that cannot be sent, and where it sits in its tuple."""
+
+    def __init__(self, problem: str, path: str = "") -> None:
+        super().__init__(problem)
+        self.problem = problem
+        self.path = path
+
+    def within(self, step: str) -> BadValue:
+        self.path = step + self.path
+        return self
+
+    def __str__(self) -> str:
+        path = self.path.removeprefix(".")
+        return f"field '{path[:200]}': {self.problem}" if path else self.problem
+
+
+class Types:
+    """The record types and the nesting limit of one handshake."""
+
+    def __init__(self, records: dict[str, list[dict[str, Any]]], max_depth: int) -> None:
+        self._max_depth = max_depth
+        self._records = {
+            name: {member["name"]: member["type"] for member in members}
+            for name, members in records.items()
+        }
+
+    def converts(self, type_: Type, enclosing: frozenset[str] = frozenset()) -> bool:
+        """Whether the type holds bytes or a timestamp anywhere."""
+        if isinstance(type_, str):
+            return type_ in ("bytes", "timestamp")
+        ((kind, inner),) = type_.items()
+        if kind != "record":
+            return self.converts(inner, enclosing)
+        return inner not in enclosing and any(
+            self.converts(member, enclosing | {inner}) for member in self._records[inner].values()
+        )
+
+    def read(self, value: Any, type_: Type) -> Any:
+        if value is None:
+            return None
+        if type_ == "bytes":
+            return binascii.a2b_base64(value)
+        if type_ == "timestamp":
+            return timestamps.parse(value)
+        if isinstance(type_, str):
+            return value
+        ((kind, inner),) = type_.items()
+        if kind == "optional":
+            return self.read(value, inner)
+        if kind == "list":
+            return [self.read(item, inner) for item in value]
+        if kind == "map":
+            return {key: self.read(item, inner) for key, item in value.items()}
+        return {name: self.read(value.get(name), t) for name, t in self._records[inner].items()}
+
+    def write(self, value: Any, type_: Type = "any", depth: int = 0) -> Any:
+        """Returns a copy in wire form, or raises BadValue. The host checks what that form shows."""
+        if value is None:
+            return None
+        if type_ == "bytes":
+            return _write_bytes(value)
+        if type_ == "timestamp":
+            return _write_timestamp(value)
+        if type(value) in SCALARS:
+            return _checked(value)
+        kind, inner = ("any", "any") if isinstance(type_, str) else next(iter(type_.items()))
+        if kind == "optional":
+            return self.write(value, inner, depth)
+        if kind == "record":
+            types = self._records[inner]
+            return self._write_object(members(value, types), types, "any", depth)
+        if isinstance(value, (list, tuple)):
+            return self._write_list(value, inner, depth)
+        if isinstance(value, Mapping):
+            return self._write_object(value, {}, inner, depth)
+        if _is_dataclass(value):
+            return self._write_object(_dataclass_fields(value), {}, inner, depth)
+        return self.write(_as_builtin(value), type_, depth)
+
+    def _write_list(self, items: Any, type_: Type, depth: int) -> list[Any]:
+        self._check_depth(depth)
+        copy: list[Any] = []
+        try:
+            for item in items:
+                copy.append(self.write(item, type_, depth + 1))
+        except BadValue as bad:
+            raise bad.within(f"[{len(copy)}]") from None
+        return copy
+
+    def _write_object(
+        self, entries: Mapping[Any, Any], types: dict[str, Type], other: Type, depth: int
+    ) -> dict[str, Any]:
+        self._check_depth(depth)
+        copy = {}
+        for key, item in entries.items():
+            if not isinstance(key, str):
+                raise BadValue(f"the key {key!r} is not a string")
+            try:
+                copy[_checked(str.__str__(key))] = self.write(
+                    item, types.get(key, other), depth + 1
+                )
+            except BadValue as bad:
+                raise bad.within(f".{key}") from None
+        return copy
+
+    def _check_depth(self, depth: int) -> None:
+        if depth >= self._max_depth:
+            raise BadValue(f"nested more than {self._max_depth} deep, or contains itself")
+
+
+def members(value: Any, types: Mapping[str, Type]) -> dict[str, Any]:
+    """Takes the named members from a mapping, a dataclass or any other object."""
+    if _is_dataclass(value):
+        given = _dataclass_fields(value)
+    elif isinstance(value, Mapping):
+        given = dict(value)
+    elif type(value) in SCALARS or type(value) in (list, tuple, set, bytes):
+        raise BadValue(f"expected the fields {list(types)}, got {_describe(value)}")
+    else:
+        given = {name: getattr(value, name) for name in types if hasattr(value, name)}
+    if given.keys() != types.keys():
+        for name, type_ in types.items():
+            if name not in given and not (isinstance(type_, dict) and "optional" in type_):
+                raise BadValue("is missing", f".{name}")
+        for name in given:
+            if name not in types:
+                raise BadValue(f"is not one of {list(types)}", f".{name}")
+    return {name: given.get(name) for name in types}
+
+
+def _checked(value: Any) -> Any:
+    kind = type(value)
+    if kind is str:
+        if not value.isascii():
+            try:
+                value.encode()
+            except UnicodeEncodeError:
+                raise BadValue("the string has a lone surrogate") from None
+    elif kind is float:
+        if not math.isfinite(value):
+            raise BadValue(f"{value} has no JSON form")
+    elif kind is int and abs(value) >= _INTEGER_LIMIT:
+        raise BadValue("the integer has more than 1,000 digits")
+    return value
+
+
+def _write_bytes(value: Any) -> str:
+    if not isinstance(value, (bytes, bytearray, memoryview)):
+        raise BadValue(f"expected bytes, got {_describe(value)}")
+    return binascii.b2a_base64(bytes(value), newline=False).decode()
+
+
+def _write_timestamp(value: Any) -> str:
+    if not isinstance(value, datetime):
+        raise BadValue(f"expected a datetime, got {_describe(value)}")
+    if value.utcoffset() is None:
+        raise BadValue("the datetime has no time zone")
+    try:
+        return timestamps.to_text(value)
+    except OverflowError:
+        raise BadValue("the datetime is out of range in UTC") from None
+
+
+def _as_builtin(value: Any) -> Any:
+    """The built-in equal of an enum member, a Decimal, or a NumPy number or array."""
+    if isinstance(value, str):
+        return str.__str__(value)
+    if isinstance(value, int):
+        return int.__int__(value)
+    if isinstance(value, float):
+        return float.__float__(value)
+    decimal = sys.modules.get("decimal")
+    if decimal and isinstance(value, decimal.Decimal):
+        return math.nan if value.is_nan() else float(value)
+    # Other kinds of NumPy value, such as datetime64, would turn into bare integers.
+    if getattr(getattr(value, "dtype", None), "kind", None) in ("b", "i", "u", "f", "U"):
+        builtin = value.tolist()
+        if type(builtin) is not type(value):
+            return builtin
+    hint = ""
+    if isinstance(value, (bytes, bytearray, datetime)):
+        hint = " unless a schema gives the field that type"
+    raise BadValue(f"{_describe(value)} has no JSON form{hint}")
+
+
+def _is_dataclass(value: Any) -> bool:
+    return hasattr(type(value), "__dataclass_fields__")
+
+
+def _dataclass_fields(value: Any) -> dict[str, Any]:
+    import dataclasses  # Slow to import, and already loaded if the value is one.
+
+    return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
+
+
+def _describe(value: Any) -> str:
+    return f"a value of type {type(value).__name__}"

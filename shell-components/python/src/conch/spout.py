@@ -1,0 +1,166 @@
+"""Spouts: components that bring tuples into a topology."""
+
+from __future__ import annotations
+
+import itertools
+import time
+from collections import Counter
+from collections.abc import Iterable
+from typing import Any, Callable
+
+from .component import Component
+from .exceptions import EmitError
+from .schema.streams import WrittenRow
+from .schema.values import SCALARS
+
+__all__ = ["ReliableSpout", "Spout"]
+
+# How long one command keeps making tuples before the host gets its turn.
+_TURN_SECS = 0.003
+
+
+class Spout(Component):
+    """Override `next_tuple`, and call `run()` on an instance."""
+
+    _role = "spout"
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        # The host sees only numbers, so an id can be any object and comes back as itself.
+        self._ids_by_number: dict[int, Any] = {}
+        self._id_numbers = itertools.count(1)
+        self._emit_count = 0
+
+    def next_tuple(self) -> None:
+        """Override this to emit. Return without emitting if there is nothing yet."""
+        raise NotImplementedError(f"{type(self).__name__} does not define next_tuple")
+
+    def ack(self, tup_id: Any) -> None:
+        """Called when the topology has fully processed a tuple."""
+
+    def fail(self, tup_id: Any) -> None:
+        """Called when a tuple has failed or timed out."""
+
+    def activate(self) -> None:
+        """Called when the topology is activated."""
+
+    def deactivate(self) -> None:
+        """Called when the topology is deactivated."""
+
+    def finish(self) -> None:
+        """Says that there are no more tuples. Acks and fails still come, and may be answered."""
+        self._outbox.finished = True
+
+    def emit(
+        self,
+        tup: Any,
+        tup_id: Any = None,
+        stream: str | None = None,
+        direct_task: int | None = None,
+        need_task_ids: bool = False,
+    ) -> list[int] | None:
+        """Emits as `Bolt.emit` does. A tuple with a `tup_id` is tracked to its ack or fail."""
+        self._emit_count += 1
+        if tup_id is None:
+            return self._emitter.emit(tup, stream, None, direct_task, need_task_ids)
+        number = next(self._id_numbers)
+        self._ids_by_number[number] = tup_id
+        try:
+            return self._emitter.emit(tup, stream, number, direct_task, need_task_ids)
+        except Exception:
+            del self._ids_by_number[number]
+            raise
+
+    def _serve(self) -> None:
+        while True:
+            command = self._codec.command(self._inbox.message())
+            full = self._emit_count + command.room
+            self._deliver(command.acks, self.ack)
+            self._deliver(command.fails, self.fail)
+            try:
+                if command.name == "next":
+                    self._emit_until(full)
+                elif command.name == "activate":
+                    self.activate()
+                elif command.name == "deactivate":
+                    self.deactivate()
+            except Exception as error:
+                self._survive(error)
+            self._outbox.worked += 1
+            self._outbox.flush()
+
+    def _deliver(self, numbers: Iterable[int], handle: Callable[[Any], None]) -> None:
+        for number in numbers:
+            tup_id = self._ids_by_number.pop(number, None)
+            if tup_id is not None:
+                try:
+                    handle(tup_id)
+                except Exception as error:
+                    self._survive(error)
+
+    def _emit_until(self, full: int) -> None:
+        outbox, clock = self._outbox, time.monotonic
+        deadline = clock() + _TURN_SECS
+        while (before := self._emit_count) < full and not outbox.finished:
+            self.next_tuple()
+            if self._emit_count == before or clock() > deadline:
+                return
+
+
+class ReliableSpout(Spout):
+    """Replays a failed tuple up to `max_fails` times, and then reports it as given up."""
+
+    max_fails = 3
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.failed_tuples: Counter[Any] = Counter()
+        self.unacked_tuples: dict[Any, tuple[Any, str | None, int | None, bool]] = {}
+
+    def ack(self, tup_id: Any) -> None:
+        self.failed_tuples.pop(tup_id, None)
+        if self.unacked_tuples.pop(tup_id, None) is None:
+            self.logger.error("Got an ack for the unknown tuple id %r", tup_id)
+
+    def fail(self, tup_id: Any) -> None:
+        if tup_id not in self.unacked_tuples:
+            self.logger.error("Got a fail for the unknown tuple id %r", tup_id)
+            return
+        tup, stream, task, need_task_ids = self.unacked_tuples[tup_id]
+        if self.failed_tuples[tup_id] < self.max_fails:
+            self.failed_tuples[tup_id] += 1
+            self.emit(
+                tup, tup_id=tup_id, stream=stream, direct_task=task, need_task_ids=need_task_ids
+            )
+        else:
+            self._outbox.error(
+                f"Gave up tuple {tup_id!r} after {self.max_fails} replays: {repr(tup)[:1000]}"
+            )
+            self.ack(tup_id)
+
+    def emit(
+        self,
+        tup: Any,
+        tup_id: Any = None,
+        stream: str | None = None,
+        direct_task: int | None = None,
+        need_task_ids: bool = False,
+    ) -> list[int] | None:
+        """Emits a tuple, which must have a `tup_id`, and keeps a copy until it is acked."""
+        if tup_id is None:
+            raise ValueError("a ReliableSpout needs a tup_id for every emit")
+        tup = self._copy_for_replay(tup, stream)
+        self.unacked_tuples[tup_id] = (tup, stream, direct_task, need_task_ids)
+        try:
+            return super().emit(tup, tup_id, stream, direct_task, need_task_ids)
+        except Exception:
+            del self.unacked_tuples[tup_id]
+            raise
+
+    def _copy_for_replay(self, tup: Any, stream: str | None) -> Any:
+        if type(tup) in (list, tuple) and SCALARS.issuperset(map(type, tup)):
+            return tuple(tup)
+        try:
+            return WrittenRow(self._emitter.route(stream, None).output.write(tup))
+        except EmitError:
+            return tup  # The emit refuses it.

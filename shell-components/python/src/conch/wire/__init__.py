@@ -1,0 +1,1 @@
+"""Messages, their framing and their two forms. No threads or I/O."""

@@ -1,0 +1,151 @@
+"""The batched form: many tuples per message, by column.
+
+Work that is done for each tuple goes through `map` and `zip`, which keep the loop in C.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, count, islice, repeat, starmap
+from operator import itemgetter
+from typing import Any
+
+from ..schema.handshake import Handshake
+from ..schema.streams import Row
+from ..tuples import Tuple
+from . import refusals
+from .framing import frame
+from .messages import Batch, Command, Refusal, Reply, Route
+
+
+class BatchedCodec:
+    id_type: type = int
+
+    def __init__(self, handshake: Handshake, is_spout: bool) -> None:
+        self._inputs = handshake.inputs
+        self._limit = handshake.max_frame_bytes
+        self._is_spout = is_spout
+
+    def batch(self, message: dict[str, Any]) -> Batch:
+        first = message.get("id", 0)
+        ids = count(first)
+        groups: list[Iterator[Tuple]] = []
+        total, is_tick, readable = 0, False, True
+        for group in message.get("groups", ()):
+            source, size, columns = self._inputs[group["input"]], group["count"], group["columns"]
+            readable &= source.read(columns)
+            values = _instances(source.values_type, zip(*columns) if columns else repeat(()))
+            origin = repeat(source.component), repeat(source.name), repeat(group["task"])
+            groups.append(islice(_instances(Tuple, zip(ids, *origin, values)), size))
+            total += size
+            is_tick = source.is_tick
+        order = message.get("order")
+        tuples: Any = map(next, map(groups.__getitem__, order)) if order else chain(*groups)
+        return Batch(range(first, first + total), tuples, is_tick, readable)
+
+    def command(self, message: dict[str, Any]) -> Command:
+        acks, fails = from_ranges(message.get("ack", ())), from_ranges(message.get("fail", ()))
+        return Command(message["command"], acks, fails, message.get("room", 0))
+
+    def encode(self, reply: Reply) -> list[bytes]:
+        if not reply.refusals and (data := self._whole(reply)):
+            return [data]
+        # A refusal fails its anchors, so it goes after the other emits and before the acks.
+        refused = list(reply.refusals)
+        frames = self._emits(reply.routes, reply.rows, reply.tags, refused)
+        frames += [refusals.encode(refusal, self._is_spout, self._limit) for refusal in refused]
+        return frames + self._verdicts(reply._replace(routes=(), rows=(), tags=()))
+
+    def _emits(
+        self,
+        routes: Sequence[Route],
+        rows: Sequence[Row],
+        tags: Sequence[Any],
+        refused: list[Refusal],
+    ) -> list[bytes]:
+        """Halves the emits until each part can be framed, or is one emit to refuse."""
+        if not rows:
+            return []
+        if data := self._whole(Reply(routes, rows, tags)):
+            return [data]
+        if len(rows) == 1:
+            refused.append(refusals.explain(routes[0], rows[0], tags[0], self._limit))
+            return []
+        half = len(rows) // 2
+        frames = self._emits(routes[:half], rows[:half], tags[:half], refused)
+        return frames + self._emits(routes[half:], rows[half:], tags[half:], refused)
+
+    def _verdicts(self, reply: Reply) -> list[bytes]:
+        data = frame(self._message(reply))
+        if len(data) <= self._limit or max(len(reply.acks), len(reply.fails)) < 2:
+            return [data]
+        acks, fails = len(reply.acks) // 2, len(reply.fails) // 2
+        frames = self._verdicts(Reply(acks=reply.acks[:acks], fails=reply.fails[:fails]))
+        rest = reply._replace(acks=reply.acks[acks:], fails=reply.fails[fails:])
+        return frames + self._verdicts(rest)
+
+    def _whole(self, reply: Reply) -> bytes | None:
+        try:
+            data = frame(self._message(reply))
+        except ValueError:
+            return None
+        return data if len(data) <= self._limit else None
+
+    def _message(self, reply: Reply) -> dict[str, Any]:
+        message: dict[str, Any] = {"command": "reply"}
+        routes = reply.routes
+        if routes and routes.count(routes[0]) == len(routes):
+            message["groups"] = [self._group(routes[0], reply.rows, reply.tags)]
+        elif routes:
+            numbers = {route: number for number, route in enumerate(dict.fromkeys(routes))}
+            message["order"] = order = list(map(numbers.__getitem__, routes))
+            rows: list[list[Row]] = [[] for _ in numbers]
+            tags: list[list[Any]] = [[] for _ in numbers]
+            for number, row, tag in zip(order, reply.rows, reply.tags):
+                rows[number].append(row)
+                tags[number].append(tag)
+            message["groups"] = list(map(self._group, numbers, rows, tags))
+        if reply.acks:
+            message["ack"] = to_ranges(reply.acks)
+        if reply.fails:
+            message["fail"] = to_ranges(reply.fails)
+        if reply.worked:
+            message["worked"] = reply.worked
+        if reply.finished:
+            message["finished"] = True
+        return message
+
+    def _group(self, route: Route, rows: Sequence[Row], tags: Sequence[Any]) -> dict[str, Any]:
+        group = {
+            "stream": route.output.stream,
+            "count": len(rows),
+            "columns": [list(map(itemgetter(index), rows)) for index in range(len(rows[0]))],
+        }
+        if any(tag is not None for tag in tags):
+            group["ids" if self._is_spout else "anchors"] = tags
+        if route.task is not None:
+            group["task"] = route.task
+        if route.need_task_ids:
+            group["need_task_ids"] = True
+        return group
+
+
+def to_ranges(ids: Sequence[int]) -> list[int]:
+    if ids == list(range(ids[0], ids[0] + len(ids))):
+        return [ids[0], len(ids)]
+    ranges: list[int] = []
+    for id_ in ids:
+        if ranges and id_ == ranges[-2] + ranges[-1]:
+            ranges[-1] += 1
+        else:
+            ranges += (id_, 1)
+    return ranges
+
+
+def from_ranges(ranges: Sequence[int]) -> Iterable[int]:
+    return chain(*(range(first, first + size) for first, size in zip(ranges[::2], ranges[1::2])))
+
+
+def _instances(kind: Any, rows: Iterable[Row]) -> Iterator[Any]:
+    """Makes namedtuples without calling their constructor, which is written in Python."""
+    return starmap(tuple.__new__, zip(repeat(kind), rows))

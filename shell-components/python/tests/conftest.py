@@ -1,0 +1,25 @@
+import textwrap
+
+import pytest
+
+from scripted_host import FORMS, Host
+
+
+@pytest.fixture(params=FORMS)
+def form(request):
+    return request.param
+
+
+@pytest.fixture
+def start(tmp_path):
+    """Runs source code that defines `Subject` as a child, and returns its host."""
+    hosts = []
+
+    def start(form, code, role="bolt", package="conch", **offer):
+        code = f"from {package} import *\n{textwrap.dedent(code)}\nSubject().run()\n"
+        hosts.append(Host(tmp_path, code, form, role, **offer))
+        return hosts[-1]
+
+    yield start
+    for host in hosts:
+        host.close()

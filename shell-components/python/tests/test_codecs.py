@@ -1,0 +1,99 @@
+"""Seeded property tests of the framing and the two forms."""
+
+import json
+import random
+
+import pytest
+
+from conch.schema.handshake import Handshake
+from conch.wire.batched import BatchedCodec, from_ranges, to_ranges
+from conch.wire.classic import ClassicCodec
+from conch.wire.framing import FrameReader, frame
+from conch.wire.messages import Reply, Route
+from scripted_host import encode, handshake, stream, unbatch
+
+STREAMS = [stream(f"S{width}", {f"f{i}": "any" for i in range(width)}) for width in range(4)]
+
+
+@pytest.fixture(params=range(30))
+def rng(request):
+    return random.Random(request.param)
+
+
+def value(rng, depth=0):
+    def text():
+        return "".join(rng.choices(["\nend\n", "é", "🌊", '"', "\\", "\0", "\u2028", "a"], k=3))
+
+    makers = [
+        text,
+        lambda: rng.choice([None, True, False, -0.0, 1.0, 5e-324]),
+        lambda: rng.randint(-(2**80), 2**80),
+        lambda: rng.uniform(-1e9, 1e9),
+        lambda: [value(rng, depth + 1) for _ in range(rng.randrange(3))],
+        lambda: {text(): value(rng, depth + 1) for _ in range(rng.randrange(3))},
+    ]
+    return rng.choice(makers if depth < 2 else makers[:4])()
+
+
+@pytest.mark.parametrize("step", [1, 7, 1 << 20])
+def test_messages_survive_any_cut(rng, step):
+    messages = [value(rng) for _ in range(20)]
+    data = b"".join(rng.choice([frame, encode])(message) for message in messages)
+    reader = FrameReader()
+    read = [m for i in range(0, len(data), step) for m in reader.feed(data[i : i + step])]
+    assert repr(read) == repr(messages)
+
+
+def test_ranges_keep_their_ids(rng):
+    ids = sorted(rng.sample(range(40), rng.randint(1, 40)))
+    if rng.random() < 0.3:
+        rng.shuffle(ids)
+    assert list(from_ranges(to_ranges(ids))) == ids
+
+
+def test_a_batch_gives_its_tuples_in_order(rng):
+    order = rng.choices(range(4), k=30)
+    interleaved = rng.random() < 0.5
+    if not interleaved:
+        order.sort()
+    rows = [tuple(value(rng) for _ in range(width)) for width in order]
+    groups = [
+        {
+            "input": width,
+            "task": 10 + width,
+            "count": order.count(width),
+            "columns": [[row[i] for row in rows if len(row) == width] for i in range(width)],
+        }
+        for width in range(4)
+    ]
+    message = {"id": 17, "groups": groups, **({"order": order} if interleaved else {})}
+    batch = BatchedCodec(Handshake(handshake("batched", inputs=STREAMS)), False).batch(message)
+    assert list(batch.ids) == list(range(17, 47))
+    assert list(batch.tuples) == [
+        (i, "source", f"S{len(row)}", 10 + len(row), row) for i, row in enumerate(rows, 17)
+    ]
+
+
+@pytest.mark.parametrize("codec", [BatchedCodec, ClassicCodec])
+def test_a_reply_says_the_same_however_it_is_split(rng, codec):
+    limit = rng.choice([900, 2000, 1 << 20])
+    offer = Handshake(handshake("batched", outputs=STREAMS, maxFrameBytes=limit))
+    by_width = [Route(offer.output(f"S{width}"), None, False) for width in range(4)]
+    rows = [tuple(value(rng) for _ in range(rng.randrange(4))) for _ in range(60)]
+    bad = set(rng.sample(range(60), rng.choice([0, 3])))
+    for index in bad:
+        rows[index] = (rng.choice([float("nan"), "\ud800", "x" * limit]),)
+    acks = list(range(0, 900, 2))
+    reply = Reply([by_width[len(row)] for row in rows], rows, list(range(60)), acks=acks)
+
+    frames = codec(offer, False).encode(reply)
+
+    assert max(map(len, frames)) <= limit
+    messages = [m for data in frames for m in unbatch(json.loads(data[:-4]))]
+    kept = [(list(row), [i]) for i, row in enumerate(rows) if i not in bad]
+    assert repr([(m["tuple"], m["anchors"]) for m in messages[: len(kept)]]) == repr(kept)
+    refusals = messages[len(kept) : 60]
+    assert [(m["command"], m["anchors"]) for m in refusals] == [
+        ("refuse", [i]) for i in sorted(bad)
+    ]
+    assert messages[60:] == [{"command": "ack", "id": i} for i in acks]

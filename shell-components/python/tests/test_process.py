@@ -1,0 +1,91 @@
+import os
+import subprocess
+import sys
+
+from scripted_host import SOURCE, TIMEOUT
+
+
+def test_nothing_printed_reaches_the_protocol(start, form):
+    code = """
+    import os
+    print("early", flush=True)
+    os.write(1, b"early raw")
+    class Subject(Bolt):
+        def process(self, tup):
+            print("one", 2)
+            self.logger.warning("careful %s", "\\ud800")
+            os.system("echo subprocess; cat")
+    """
+    host = start(form, code).feed([0]).settle()
+    if form == "stock":
+        while "subprocess" not in host.texts("log"):
+            host.until("log")
+        assert host.texts("log")[:2] == ["early", "early raw"]
+    else:
+        host.child.stdin.close()
+        assert host.child.stderr.read() == b"early\nearly rawsubprocess\n"
+    logs = [(message["msg"], message["level"]) for message in host.all("log")]
+    assert ("one 2", 2) in logs and ("careful \\ud800", 3) in logs
+
+
+def test_a_flood_on_stderr_does_not_block_under_storms_own_host(start):
+    code = """
+    import sys
+    class Subject(Bolt):
+        def process(self, tup):
+            sys.stderr.write(("x" * 999 + "\\n") * 300)
+    """
+    assert start("stock", code).feed([0]).settle().ids("ack") == [1]
+
+
+def test_a_program_that_only_imports_the_library_keeps_its_output():
+    command = [sys.executable, "-c", "import conch; print('mine')"]
+    env = {**os.environ, "PYTHONPATH": SOURCE}
+    done = subprocess.run(command, input=b"", capture_output=True, env=env, timeout=TIMEOUT)
+    assert done.stdout == b"mine\n"
+
+
+def test_a_failed_initialize_follows_the_pid_and_ends_the_process(start, form):
+    code = """
+    class Subject(Bolt):
+        def initialize(self, conf, context):
+            raise OSError(f"{self.topology_name} {self.component_name} {self.task_id}")
+    """
+    host = start(form, code).until("pid")
+    assert host.exit_status() == 1
+    assert b"OSError: test subject 3" in host.child.stderr.read()
+
+
+def test_a_user_thread_does_not_keep_the_process_alive(start):
+    code = """
+    import threading
+    class Subject(Bolt):
+        def initialize(self, conf, context):
+            threading.Thread(target=threading.Event().wait).start()
+    """
+    host = start("batched", code).settle()
+    host.child.stdin.close()
+    assert host.exit_status() == 0
+
+
+def test_a_bolt_run_as_a_spout_says_so(start):
+    host = start("batched", "class Subject(Bolt): pass", role="spout")
+    assert host.exit_status() == 1
+    assert b"Subject is a bolt" in host.child.stderr.read()
+
+
+def test_storms_own_host_gets_only_registered_metrics(start, form):
+    code = """
+    class Subject(Bolt):
+        registered_metrics = {"known"}
+        def process(self, tup):
+            self.report_metric("known", 2)
+            self.report_gauge("depth", 1.5)
+    """
+    host = start(form, code).feed([0], [0]).settle()
+    metrics = [(message["name"], message["params"]) for message in host.all("metrics")]
+    if form == "stock":
+        assert metrics == [("known", 2)] * 2
+        assert len(host.all("log")) == 1
+    else:
+        assert metrics == [("known", 2), ("depth", {"gauge": 1.5})] * 2

@@ -1,0 +1,133 @@
+import pytest
+
+from scripted_host import stream
+
+OFFERED = pytest.mark.parametrize("form", ["batched", "classic"])
+
+EVALUATE = """
+    import dataclasses, decimal, enum, types
+    from datetime import *
+    @dataclasses.dataclass
+    class Point:
+        X: int
+        Blob: bytes
+    class Colour(str, enum.Enum):
+        RED = "red"
+    loop = []
+    loop.append(loop)
+    class Subject(Bolt):
+        def process(self, tup):
+            self.emit(eval(tup.values.x))
+"""
+
+
+def test_what_cannot_be_sent_exactly_is_refused_alone(start, form):
+    bad = {
+        "[{1}]": "field 'y': a value of type set",
+        "[float('nan')]": "field 'y': nan",
+        "[[0, {'a': float('inf')}]]": "field 'y[1].a': inf",
+        "[{1: 2}]": "field 'y': the key 1",
+        "[b'x']": "field 'y': a value of type bytes",
+        "[datetime.now()]": "field 'y': a value of type datetime",
+        "['\\ud83c\\udf0a']": "field 'y': the string has a lone surrogate",
+        "[[10 ** 1000]]": "more than 1,000 digits",
+        "[loop]": "contains itself",
+        "[1, 2]": "got 2 values for the fields ['y']",
+        "{}": "field 'y': is missing",
+        "{'y': 1, 'z': 2}": "field 'z': is not one of",
+        "'y'": "got a value of type str",
+    }
+    good = "[(Colour.RED, decimal.Decimal('0.5'), 2 ** 70)]"
+    rows = [[source] for expression in bad for source in (expression, good)]
+    host = start(form, EVALUATE).feed(*rows).settle()
+    assert host.emits == [([["red", 0.5, 2**70]], [i]) for i in range(2, len(rows) + 1, 2)]
+    if form == "stock":
+        reasons = dict(zip(host.ids("fail"), host.texts("error")))
+    else:
+        reasons = {int(m["anchors"][0]): m["msg"] for m in host.all("refuse")}
+    assert len(reasons) == len(bad)
+    for position, expected in enumerate(bad.values()):
+        assert expected in reasons[2 * position + 1]
+
+
+def test_later_changes_do_not_reach_an_emit(start, form):
+    code = """
+    class Subject(Bolt):
+        def process(self, tup):
+            row, inner = [1], {"a": [1]}
+            self.emit(row)
+            row[0] = inner
+            self.emit(row)
+            inner["a"].append(2)
+    """
+    assert start(form, code).feed([0]).settle().values == [[1], [{"a": [1]}]]
+
+
+@OFFERED
+def test_records_are_emitted_by_name(start, form):
+    columns = {"Item.X": "int", "Item.Blob": "bytes", "at": {"optional": "timestamp"}}
+    rows = [
+        "{'Item': Point(1, b'hi')}",
+        "types.SimpleNamespace(Item={'Blob': b'hi', 'X': 1}, at=None, other=0)",
+        "{'Item.X': 1, 'Item.Blob': bytearray(b'hi'), 'at': None}",
+        "[1, b'', datetime(2024, 5, 1, 14, tzinfo=timezone(timedelta(hours=2)))]",
+        "[1, b'', datetime(2024, 5, 1)]",
+        "[1, 'aGk=', None]",
+        "{'Item': {'X': 1}}",
+    ]
+    host = start(form, EVALUATE, outputs=[stream("Out", columns)])
+    host.feed(*([row] for row in rows)).settle()
+    assert host.values == [[1, "aGk=", None]] * 3 + [[1, "", "2024-05-01T12:00:00.000000Z"]]
+    assert host.texts("refuse") == [
+        "field 'at': the datetime has no time zone",
+        "field 'Item.Blob': expected bytes, got a value of type str",
+        "field 'Item.Blob': is missing",
+    ]
+
+
+@OFFERED
+def test_typed_values_make_the_round_trip_under_the_schemas_names(start, form):
+    code = """
+    class Subject(Bolt):
+        def process(self, tup):
+            self.log([tup.stream, tup.values.Item_At.year, tup.record["Item"]["Tree"]])
+            self.emit(tup.record, stream="Same")
+    """
+    columns = {"Item.At": "timestamp", "Item.Tree": {"record": "Tree"}}
+    members = {"leaf": "bytes", "kids": {"map": {"list": {"record": "Tree"}}}}
+    records = {"Tree": [{"name": name, "type": type_} for name, type_ in members.items()]}
+    streams = [stream("Same", columns, wire="on-the-wire")]
+    tree = {"leaf": "AP8=", "kids": {"k": [{"leaf": "", "kids": {}}]}}
+    row = ["2024-05-01T12:00:00.123456789Z", tree]
+    host = start(form, code, inputs=streams, outputs=streams, records=records)
+    host.feed(["+10000-01-01T00:00:00Z", tree], row).settle()
+    assert [(m["stream"], m["tuple"]) for m in host.all("emit")] == [("on-the-wire", row)]
+    native = {"leaf": b"\x00\xff", "kids": {"k": [{"leaf": b"", "kids": {}}]}}
+    assert host.texts("log") == [str(["Same", 2024, native])]
+    assert host.ids("fail") == [1] and "field 'Item.At'" in host.texts("error")[0]
+
+
+def test_odd_field_names_are_usable(start, form):
+    code = """
+    class Subject(Bolt):
+        def process(self, tup):
+            self.emit([[tup.record, tup.values.a_b, tup.values.count]])
+    """
+    names = ["a-b", "a b", "class", "1st", "_x", "", "count", "ﬁ", "fi", "🌊"]
+    host = start(form, code, inputs=[stream("In", dict.fromkeys(names, "any"))])
+    row = list(range(len(names)))
+    assert host.feed(row).settle().values == [[[dict(zip(names, row)), 0, 6]]]
+
+
+@OFFERED
+def test_no_frame_is_over_the_limit(start, form):
+    code = """
+    class Subject(Bolt):
+        def process(self, tup):
+            print("é" * tup.values.x)
+            self.emit(["é" * tup.values.x], need_task_ids=tup.values.x > 400)
+    """
+    host = start(form, code, maxFrameBytes=1000).feed(*[[300]] * 5, [600], [300]).settle()
+    assert [emit.anchors for emit in host.emits] == [[1], [2], [3], [4], [5], [7]]
+    assert host.texts("refuse") == ["field 'y': the tuple is over the frame limit of 1000 bytes"]
+    assert max(host.frame_sizes) <= 1000
