@@ -22,4 +22,35 @@
       <artifactId>storm-client</artifactId>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <!-- Not dependencies: on the class path, their resources/ would hide a topology's own. -->
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>generate-resources</phase>
+            <goals>
+              <goal>unpack</goal>
+            </goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.apache.storm</groupId>
+                  <artifactId>multilang-python</artifactId>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.storm</groupId>
+                  <artifactId>multilang-javascript</artifactId>
+                </artifactItem>
+              </artifactItems>
+              <includes>resources/*</includes>
+              <outputDirectory>${project.build.outputDirectory}/dev/conch/bench</outputDirectory>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

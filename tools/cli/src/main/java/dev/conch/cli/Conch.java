@@ -24,6 +24,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
     exitCodeListHeading = "%nExit status:%n",
     exitCodeList = {"0:done", "1:the check or the run failed", "2:wrong usage or unreadable input"},
     subcommands = {
+      BenchCommand.class,
       ClasspathCommand.class,
     })
 public final class Conch {

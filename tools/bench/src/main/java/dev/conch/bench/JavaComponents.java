@@ -1,0 +1,104 @@
+package dev.conch.bench;
+
+import java.util.List;
+import java.util.Map;
+import org.apache.storm.spout.SpoutOutputCollector;
+import org.apache.storm.task.OutputCollector;
+import org.apache.storm.task.TopologyContext;
+import org.apache.storm.topology.OutputFieldsDeclarer;
+import org.apache.storm.topology.base.BaseRichBolt;
+import org.apache.storm.topology.base.BaseRichSpout;
+import org.apache.storm.tuple.Fields;
+import org.apache.storm.tuple.Tuple;
+import org.apache.storm.tuple.Values;
+
+/** The two ends of every trial, and the Java bolt that sets the limit. */
+final class JavaComponents {
+  private JavaComponents() {}
+
+  static final class Source extends BaseRichSpout {
+    private final List<String> inputs;
+    private final String refereeId;
+    private transient SpoutOutputCollector collector;
+    private long sent;
+
+    Source(Workload workload, Referee referee) {
+      inputs = workload.inputs();
+      refereeId = referee.id;
+    }
+
+    @Override
+    public void open(Map<String, Object> conf, TopologyContext context, SpoutOutputCollector out) {
+      collector = out;
+    }
+
+    @Override
+    public void nextTuple() {
+      collector.emit(new Values(inputs.get((int) (sent % inputs.size()))), sent);
+      sent++;
+    }
+
+    @Override
+    public void fail(Object id) {
+      Referee.withId(refereeId).foul("input " + id + " was failed");
+    }
+
+    @Override
+    public void declareOutputFields(OutputFieldsDeclarer declarer) {
+      declarer.declare(new Fields(Workload.FIELD));
+    }
+  }
+
+  static final class Work extends BaseRichBolt {
+    private final Workload workload;
+    private transient OutputCollector collector;
+
+    Work(Workload workload) {
+      this.workload = workload;
+    }
+
+    @Override
+    public void prepare(Map<String, Object> conf, TopologyContext context, OutputCollector out) {
+      collector = out;
+    }
+
+    @Override
+    public void execute(Tuple input) {
+      for (String text : workload.outputs(input.getString(0))) {
+        collector.emit(input, new Values(text));
+      }
+      collector.ack(input);
+    }
+
+    @Override
+    public void declareOutputFields(OutputFieldsDeclarer declarer) {
+      declarer.declare(new Fields(Workload.FIELD));
+    }
+  }
+
+  static final class Sink extends BaseRichBolt {
+    private final String refereeId;
+    private transient Referee referee;
+    private transient OutputCollector collector;
+
+    Sink(Referee referee) {
+      this.referee = referee;
+      refereeId = referee.id;
+    }
+
+    @Override
+    public void prepare(Map<String, Object> conf, TopologyContext context, OutputCollector out) {
+      referee = Referee.withId(refereeId);
+      collector = out;
+    }
+
+    @Override
+    public void execute(Tuple input) {
+      referee.judge(input);
+      collector.ack(input);
+    }
+
+    @Override
+    public void declareOutputFields(OutputFieldsDeclarer declarer) {}
+  }
+}
