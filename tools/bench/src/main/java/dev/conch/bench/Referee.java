@@ -1,6 +1,7 @@
 package dev.conch.bench;
 
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -49,7 +50,7 @@ final class Referee implements AutoCloseable {
     long seen = outputs.getPlain();
     List<Object> due = cycle.get((int) (seen % cycle.size()));
     if (!due.equals(output.getValues())) {
-      foul("output %d is %s, not %s".formatted(seen + 1, output.getValues(), due));
+      foul("output %d is %s, not %s".formatted(seen + 1, new ArrayList<>(output.getValues()), due));
     } else if (output.getMessageId().getAnchors().isEmpty()) {
       foul("output %d is not anchored".formatted(seen + 1));
     }
