@@ -41,7 +41,8 @@ public final class FileChecks {
       for (String other : outputs.subList(0, i)) {
         boolean takeTurns = output.equals(STANDARD) && other.equals(STANDARD);
         if (!takeTurns && sameFile(resolve(output, STDOUT), resolve(other, STDOUT))) {
-          throw cannotWrite(output, "another sink writes the same file (" + outputName(other) + ")");
+          throw cannotWrite(
+              output, "another sink writes the same file (" + outputName(other) + ")");
         }
       }
     }
@@ -84,7 +85,9 @@ public final class FileChecks {
     return path.equals(STANDARD) ? standard : Path.of(path).toAbsolutePath();
   }
 
-  /** Terminals, pipes and /dev/null hold nothing that writing could destroy, so they never clash. */
+  /**
+   * Terminals, pipes and /dev/null hold nothing that writing could destroy, so they never clash.
+   */
   private static boolean sameFile(Path one, Path other) {
     try {
       return Files.exists(one) && Files.exists(other)
@@ -112,6 +115,10 @@ public final class FileChecks {
     return path.equals(STANDARD) ? "standard input" : path;
   }
 
+  static String place(String path, long line) {
+    return inputName(path) + ", line " + line;
+  }
+
   static String outputName(String path) {
     return path.equals(STANDARD) ? "standard output" : path;
   }
@@ -121,7 +128,8 @@ public final class FileChecks {
   }
 
   static FileFault cannotWrite(String path, String why) {
-    return new FileFault(FileFault.Kind.UNREADABLE, "cannot write " + outputName(path) + ": " + why);
+    return new FileFault(
+        FileFault.Kind.UNREADABLE, "cannot write " + outputName(path) + ": " + why);
   }
 
   /** The cause in words: java.nio's messages often hold nothing but the path. */

@@ -1,5 +1,17 @@
 package dev.conch.topology.files;
 
+import dev.conch.streams.Schema;
+import dev.conch.streams.StreamSchema;
+import dev.conch.topology.files.records.CsvReader;
+import dev.conch.topology.files.records.CsvWriter;
+import dev.conch.topology.files.records.JsonlReader;
+import dev.conch.topology.files.records.JsonlWriter;
+import dev.conch.topology.files.records.LinesReader;
+import dev.conch.topology.files.records.LinesWriter;
+import dev.conch.topology.files.records.RecordReader;
+import dev.conch.topology.files.records.RecordWriter;
+import java.io.IOException;
+import java.io.InputStream;
 import java.util.Locale;
 
 /** How a file holds its records. {@code toString} spells it as a topology file does. */
@@ -10,6 +22,24 @@ public enum Format {
   JSONL,
   /** A header, and then one row for each record. */
   CSV;
+
+  /** A reader of this format. The caller closes {@code in}. */
+  public RecordReader reader(InputStream in, StreamSchema stream, Schema schema, int maxDepth) {
+    return switch (this) {
+      case LINES -> new LinesReader(in, stream, schema, maxDepth);
+      case JSONL -> new JsonlReader(in, stream, schema, maxDepth);
+      case CSV -> new CsvReader(in, stream, schema, maxDepth);
+    };
+  }
+
+  /** A writer of this format. */
+  public RecordWriter writer(Schema schema, int maxDepth) throws IOException {
+    return switch (this) {
+      case LINES -> new LinesWriter(schema, maxDepth);
+      case JSONL -> new JsonlWriter(schema, maxDepth);
+      case CSV -> new CsvWriter(schema, maxDepth);
+    };
+  }
 
   @Override
   public String toString() {

@@ -1,0 +1,66 @@
+package dev.conch.topology.files;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.Closeable;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** A file, or the standard output that all sinks share. Nothing is buffered here. */
+final class Output implements Closeable {
+  private static final OutputStream STDOUT = new FileOutputStream(FileDescriptor.out);
+
+  // The kinds of file in stat(2)'s st_mode.
+  private static final int KIND = 0xF000;
+  private static final int PIPE = 0x1000;
+  private static final int SOCKET = 0xC000;
+
+  private final OutputStream stream;
+  private final boolean shared;
+
+  /** Empties the file, or makes it and its folders. */
+  Output(String path) throws IOException {
+    shared = path.equals(FileChecks.STANDARD);
+    if (shared) {
+      stream = STDOUT;
+    } else {
+      Path file = Path.of(path).toAbsolutePath();
+      Path folder = file.getParent();
+      if (folder != null && !Files.isDirectory(folder)) {
+        Files.createDirectories(folder);
+      }
+      stream = Files.newOutputStream(file);
+    }
+  }
+
+  /** Writes whole records, with no other sink's in between. */
+  void write(String records) throws IOException {
+    byte[] bytes = records.getBytes(UTF_8);
+    synchronized (stream) {
+      stream.write(bytes);
+    }
+  }
+
+  /**
+   * Whether a failed write means that the reader left. Java says so only in the user's language.
+   */
+  boolean isStandardPipe() {
+    try {
+      int kind = (int) Files.getAttribute(Path.of("/dev/stdout"), "unix:mode") & KIND;
+      return shared && (kind == PIPE || kind == SOCKET);
+    } catch (IOException | UnsupportedOperationException e) {
+      return false;
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    if (!shared) {
+      stream.close();
+    }
+  }
+}

@@ -1,0 +1,157 @@
+package dev.conch.topology.files;
+
+import dev.conch.streams.StreamSchema;
+import dev.conch.streams.ValueException;
+import dev.conch.topology.files.records.RecordWriter;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.Callable;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.storm.task.OutputCollector;
+import org.apache.storm.tuple.Tuple;
+
+/**
+ * A sink's thread, and the only one that calls its collector. It takes all the tuples that are
+ * waiting, writes them, and then acks them: many to a write under load, and at once when idle.
+ */
+final class WriteBehind {
+  private static final int CAPACITY = 4096;
+  private static final int WRITE_CHARACTERS = 64 << 10;
+  private static final long STOP_CHECK_MILLIS = 50;
+  private static final long STOP_WAIT_MILLIS = 2000;
+
+  private record Entry(StreamSchema stream, Tuple tuple) {}
+
+  private final String path;
+  private final OutputCollector collector;
+  private final Thread thread;
+  private final BlockingQueue<Entry> waiting = new ArrayBlockingQueue<>(CAPACITY);
+  private final AtomicLong unflushed = new AtomicLong();
+  private volatile boolean stopping;
+  private volatile boolean broken;
+  private long records;
+
+  WriteBehind(
+      String path,
+      Callable<RecordWriter> writers,
+      List<StreamSchema> streams,
+      OutputCollector collector) {
+    this.path = path;
+    this.collector = collector;
+    thread = new Thread(() -> run(writers, streams), "conch-write " + path);
+    thread.setDaemon(true);
+  }
+
+  void start() {
+    thread.start();
+  }
+
+  /** Waits for room, which pushes back on Storm. */
+  void add(StreamSchema stream, Tuple tuple) throws InterruptedException {
+    if (!broken) {
+      unflushed.incrementAndGet();
+      waiting.put(new Entry(stream, tuple));
+    }
+  }
+
+  long unflushed() {
+    return broken ? 0 : unflushed.get();
+  }
+
+  /** Lets the thread write what is waiting, but does not hang on a pipe that nobody reads. */
+  void stop() throws InterruptedException {
+    stopping = true;
+    thread.join(STOP_WAIT_MILLIS);
+  }
+
+  private void run(Callable<RecordWriter> writers, List<StreamSchema> streams) {
+    try {
+      RecordWriter writer = writers.call();
+      // The header comes first, so that streams which cannot share it leave the old file alone.
+      String header = writer.header(streams);
+      try (Output output = new Output(path)) {
+        writeAll(writer, header, output);
+      }
+    } catch (IOException e) {
+      giveUp(FileChecks.cannotWrite(path, FileChecks.reason(e)));
+    } catch (Exception | VirtualMachineError e) {
+      // A thread that ended in silence would leave the run waiting for ever.
+      giveUp(FileChecks.cannotWrite(path, e.toString()));
+    }
+  }
+
+  private void writeAll(RecordWriter writer, String header, Output output)
+      throws IOException, InterruptedException {
+    try {
+      output.write(header);
+      List<Entry> batch = new ArrayList<>();
+      while (!stopping || !waiting.isEmpty()) {
+        Entry first = waiting.poll(STOP_CHECK_MILLIS, TimeUnit.MILLISECONDS);
+        if (first != null) {
+          batch.add(first);
+          waiting.drainTo(batch);
+          write(writer, batch, output);
+          ack(batch);
+          batch.clear();
+        }
+      }
+    } catch (IOException e) {
+      if (!output.isStandardPipe()) {
+        throw e;
+      }
+      giveUp(new FileFault(FileFault.Kind.OUTPUT_CLOSED, "standard output was closed"));
+    }
+  }
+
+  private void write(RecordWriter writer, List<Entry> batch, Output output) throws IOException {
+    StringBuilder text = new StringBuilder();
+    for (Entry entry : batch) {
+      records++;
+      try {
+        text.append(writer.write(entry.stream(), entry.tuple().getValues()));
+      } catch (ValueException e) {
+        // It is acked all the same: a replay would fare no better, and would repeat other work.
+        collector.reportError(
+            new FileFault(
+                FileFault.Kind.BAD_RECORD,
+                "%s, record %d (stream %s of %s): %s"
+                    .formatted(
+                        FileChecks.outputName(path),
+                        records,
+                        entry.stream().name(),
+                        entry.tuple().getSourceComponent(),
+                        e.getMessage())));
+      }
+      if (text.length() >= WRITE_CHARACTERS) {
+        output.write(text.toString());
+        text.setLength(0);
+      }
+    }
+    output.write(text.toString());
+  }
+
+  private void ack(List<Entry> batch) {
+    // Once Storm is closing the task, nothing may be left to take an ack, and a flush could block.
+    if (!stopping) {
+      for (Entry entry : batch) {
+        collector.ack(entry.tuple());
+      }
+      collector.flush();
+    }
+    unflushed.addAndGet(-batch.size());
+  }
+
+  /** What is left is neither acked, as it was not written, nor failed, as no replay could be. */
+  private void giveUp(FileFault fault) {
+    try {
+      collector.reportError(fault);
+    } finally {
+      broken = true;
+      waiting.clear();
+    }
+  }
+}

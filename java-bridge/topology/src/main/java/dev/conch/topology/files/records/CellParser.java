@@ -1,0 +1,135 @@
+package dev.conch.topology.files.records;
+
+import dev.conch.streams.Column;
+import dev.conch.streams.Conformer;
+import dev.conch.streams.Schema;
+import dev.conch.streams.Type;
+import dev.conch.streams.ValueException;
+import java.math.BigInteger;
+import java.util.Locale;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the text of a cell as a value of its column's type. */
+final class CellParser {
+  private static final Pattern DECIMAL =
+      Pattern.compile("[+-]?(\\d++[.,]?\\d*+|[.,]\\d++)([eE][+-]?\\d++)?");
+  private static final Pattern MAYBE_THOUSANDS = Pattern.compile("[+-]?[1-9]\\d{0,2},\\d{3}");
+
+  /** How a data frame writes an integer column that has gaps. Three zeros could be thousands. */
+  private static final Pattern ZERO_FRACTION = Pattern.compile("(?<=\\d)[.,]00?$");
+
+  private static final int LONG_DIGITS = 18;
+  private static final int MAX_NUMBER_LENGTH = 1000;
+  private static final int SHOWN_CHARACTERS = 40;
+
+  private final Conformer conformer;
+  private final JsonDecoder json;
+
+  CellParser(Schema schema, int maxDepth) {
+    conformer = new Conformer(schema);
+    json = new JsonDecoder(schema, maxDepth);
+  }
+
+  /** Whether a cell with nothing in it is a value of this type. */
+  static boolean mayBeEmpty(Type type) {
+    return type instanceof Type.OptionalOf || hasEmptyValue(type);
+  }
+
+  /** Whether this type has an empty value, which is not the same as null. */
+  static boolean hasEmptyValue(Type type) {
+    return type instanceof Type.OptionalOf optional
+        ? hasEmptyValue(optional.element())
+        : type == Type.Scalar.STRING || type == Type.Scalar.ANY || type == Type.Scalar.BYTES;
+  }
+
+  /** The cell is null if there is nothing in it, and empty if it holds a pair of quotes. */
+  @Nullable Object parse(Column column, @Nullable String cell) throws ValueException {
+    try {
+      return parse(column.type(), cell);
+    } catch (ValueException e) {
+      throw e.within(column.name());
+    }
+  }
+
+  private @Nullable Object parse(Type type, @Nullable String cell) throws ValueException {
+    if (type instanceof Type.OptionalOf optional) {
+      boolean absent = cell == null || (cell.isBlank() && !hasEmptyValue(type));
+      return absent ? null : parse(optional.element(), cell);
+    }
+    String text = cell == null ? "" : cell;
+    if (type == Type.Scalar.STRING || type == Type.Scalar.ANY) {
+      return text;
+    }
+    text = text.strip();
+    if (text.isEmpty() && !hasEmptyValue(type)) {
+      throw new ValueException("expected " + type + ", got nothing");
+    }
+    if (!(type instanceof Type.Scalar scalar)) {
+      return json.value(type, text);
+    }
+    // Text that is no value of the type is left as it is, for the Conformer to refuse.
+    return conformer.conform(
+        type,
+        switch (scalar) {
+          case BOOL -> bool(text);
+          case INT, LONG ->
+              integer(isInteger(text) ? text : ZERO_FRACTION.matcher(text).replaceFirst(""));
+          case FLOAT, DOUBLE -> isInteger(text) ? integer(text) : decimal(scalar, text);
+          case TIMESTAMP -> Timestamps.parse(text);
+          case BYTES, STRING, ANY -> text;
+        });
+  }
+
+  private static Object bool(String text) {
+    return switch (text.toLowerCase(Locale.ROOT)) {
+      case "true", "yes", "1" -> true;
+      case "false", "no", "0" -> false;
+      default -> text;
+    };
+  }
+
+  private static boolean isInteger(String text) {
+    int first = text.charAt(0) == '-' || text.charAt(0) == '+' ? 1 : 0;
+    for (int i = first; i < text.length(); i++) {
+      if (text.charAt(i) < '0' || text.charAt(i) > '9') {
+        return false;
+      }
+    }
+    return text.length() > first && text.length() <= MAX_NUMBER_LENGTH;
+  }
+
+  private static Object integer(String text) {
+    if (!isInteger(text)) {
+      return text;
+    } else if (text.length() <= LONG_DIGITS) {
+      return Long.parseLong(text);
+    }
+    BigInteger number = new BigInteger(text);
+    return number.bitLength() < Long.SIZE ? (Object) number.longValue() : number;
+  }
+
+  private static Object decimal(Type.Scalar type, String text) throws ValueException {
+    if (text.length() > MAX_NUMBER_LENGTH || !DECIMAL.matcher(text).matches()) {
+      return text;
+    }
+    if (text.indexOf(',') >= 0 && MAYBE_THOUSANDS.matcher(text).matches()) {
+      throw new ValueException(
+          "the comma in %s may mark thousands or decimals; write %s or %s"
+              .formatted(quote(text), text.replace(",", ""), text.replace(',', '.')));
+    }
+    String plain = text.replace(',', '.');
+    Number number =
+        type == Type.Scalar.FLOAT ? (Number) Float.valueOf(plain) : Double.valueOf(plain);
+    if (Double.isInfinite(number.doubleValue())) {
+      throw new ValueException(quote(text) + " is out of range for " + type);
+    }
+    return number;
+  }
+
+  /** The start of a user's text, for a message. */
+  static String quote(String text) {
+    boolean fits = text.length() <= SHOWN_CHARACTERS;
+    return '"' + (fits ? text : text.substring(0, SHOWN_CHARACTERS) + "...") + '"';
+  }
+}

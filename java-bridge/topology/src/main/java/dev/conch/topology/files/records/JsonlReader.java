@@ -1,0 +1,43 @@
+package dev.conch.topology.files.records;
+
+import dev.conch.streams.Schema;
+import dev.conch.streams.StreamSchema;
+import dev.conch.streams.ValueException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Reads one JSON record from each line that is not blank. */
+public final class JsonlReader implements RecordReader {
+  private final LineScanner lines;
+  private final StreamSchema stream;
+  private final JsonDecoder json;
+
+  public JsonlReader(InputStream in, StreamSchema stream, Schema schema, int maxDepth) {
+    this.lines = new LineScanner(in);
+    this.stream = stream;
+    this.json = new JsonDecoder(schema, maxDepth);
+  }
+
+  @Override
+  public @Nullable List<@Nullable Object> read() throws IOException, ValueException {
+    while (lines.next()) {
+      String line = lines.text();
+      if (!line.isBlank()) {
+        return json.record(stream, line);
+      }
+    }
+    return null;
+  }
+
+  @Override
+  public long line() {
+    return lines.firstLine();
+  }
+
+  @Override
+  public long position() {
+    return lines.position();
+  }
+}

@@ -1,0 +1,99 @@
+package dev.conch.topology.files.records;
+
+import dev.conch.streams.ValueException;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalTime;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
+import java.time.format.ResolverStyle;
+import java.time.temporal.ChronoField;
+import java.time.temporal.TemporalAccessor;
+import java.time.temporal.TemporalQueries;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Reads the spellings of a date and time that have one meaning. With no offset, it is UTC. */
+final class Timestamps {
+  private static final Pattern YEAR_LAST = Pattern.compile("(\\d\\d?)[/-](\\d\\d?)[/-](\\d{4})");
+  private static final int MONTHS = 12;
+
+  /** The first pattern that matches the start of a text is the only one tried on it. */
+  private static final List<Spelling> SPELLINGS =
+      List.of(
+          new Spelling("\\d{4}-", "uuuu-M-d"),
+          new Spelling("\\d{4}/", "uuuu/M/d"),
+          new Spelling("\\d{4}\\.", "uuuu.M.d"),
+          new Spelling("\\d\\d?\\.\\d", "d.M.uuuu"),
+          new Spelling("\\d\\d?-", "d-MMM-uuuu"),
+          new Spelling("(\\p{L}{3}, )?\\d\\d? ", "[EEE, ]d [MMMM][MMM] uuuu"),
+          new Spelling("\\p{L}", "[MMMM][MMM] d[,] uuuu"));
+
+  private record Spelling(Pattern start, DateTimeFormatter format) {
+    Spelling(String start, String date) {
+      this(
+          Pattern.compile(start),
+          new DateTimeFormatterBuilder()
+              .parseCaseInsensitive()
+              .appendPattern(date)
+              .appendPattern("[[,][ ]['T'][h:mm[:ss][ ]a][H:mm[:ss[")
+              .appendFraction(ChronoField.NANO_OF_SECOND, 1, 9, true)
+              .appendPattern("]]][[ ][XXX][X]['UTC']['GMT']]]")
+              .toFormatter(Locale.ENGLISH)
+              .withResolverStyle(ResolverStyle.STRICT));
+    }
+  }
+
+  private Timestamps() {}
+
+  static Instant parse(String text) throws ValueException {
+    try {
+      if (text.endsWith("Z") && text.indexOf(":") != text.lastIndexOf(":") && text.contains("T")) {
+        return Instant.parse(text);
+      }
+      String ordered = yearFirst(text);
+      for (Spelling spelling : SPELLINGS) {
+        if (spelling.start().matcher(ordered).lookingAt()) {
+          return instant(spelling.format().parse(ordered));
+        }
+      }
+    } catch (DateTimeException e) {
+      throw notATimestamp(text);
+    }
+    throw notATimestamp(text);
+  }
+
+  private static String yearFirst(String text) throws ValueException {
+    Matcher date = YEAR_LAST.matcher(text);
+    if (!date.lookingAt()) {
+      return text;
+    }
+    int first = Integer.parseInt(date.group(1));
+    int second = Integer.parseInt(date.group(2));
+    if (first != second && first <= MONTHS && second <= MONTHS) {
+      throw new ValueException(
+          CellParser.quote(text) + " may have the day or the month first; write it as YYYY-MM-DD");
+    }
+    int month = Math.min(first, second);
+    int day = Math.max(first, second);
+    return date.group(3) + "-" + month + "-" + day + text.substring(date.end());
+  }
+
+  private static Instant instant(TemporalAccessor parsed) {
+    LocalTime time = parsed.query(TemporalQueries.localTime());
+    ZoneOffset offset = parsed.query(TemporalQueries.offset());
+    return LocalDate.from(parsed)
+        .atTime(Objects.requireNonNullElse(time, LocalTime.MIDNIGHT))
+        .toInstant(Objects.requireNonNullElse(offset, ZoneOffset.UTC));
+  }
+
+  private static ValueException notATimestamp(String text) {
+    return new ValueException(
+        "expected a timestamp such as 2024-05-01T12:00:00Z, got " + CellParser.quote(text));
+  }
+}
