@@ -1,6 +1,7 @@
 """The workloads for Storm's own storm.py."""
 
 import sys
+from typing import Any
 
 import storm
 
@@ -24,4 +25,5 @@ class Messages(storm.Spout):
         self.sent += 1
 
 
-{"relay": Relay, "split": Split, "spout": Messages}[sys.argv[1]]().run()
+WORKLOADS: dict[str, Any] = {"relay": Relay, "split": Split, "spout": Messages}
+WORKLOADS[sys.argv[1]]().run()
