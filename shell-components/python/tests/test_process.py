@@ -89,3 +89,35 @@ def test_storms_own_host_gets_only_registered_metrics(start, form):
         assert len(host.all("log")) == 1
     else:
         assert metrics == [("known", 2), ("depth", {"gauge": 1.5})] * 2
+
+
+def test_a_component_may_log_early_and_have_private_methods_of_its_own(start):
+    code = """
+    class Subject(Bolt):
+        def __init__(self):
+            super().__init__()
+            self.log("constructed")
+        def initialize(self, conf, context):
+            self._connect()
+        def _connect(self):
+            self._outbox = self._codec = "mine"
+        def process(self, tup):
+            self.emit([self._outbox])
+    """
+    host = start("stock", code).feed([0]).settle()
+    assert (host.values, host.texts("log")) == ([["mine"]], ["constructed"])
+
+
+def test_a_forked_worker_prints_to_the_log(start):
+    code = """
+    import multiprocessing
+    class Subject(Bolt):
+        def process(self, tup):
+            worker = multiprocessing.get_context("fork").Process(target=print, args=["forked"])
+            worker.start()
+            worker.join()
+    """
+    host = start("batched", code).feed([0]).settle()
+    host.child.stdin.close()
+    assert host.ids("ack") == [1]
+    assert b"forked\n" in host.child.stderr.read()

@@ -30,7 +30,7 @@ def test_what_cannot_be_sent_exactly_is_refused_alone(start, form):
         "[b'x']": "field 'y': a value of type bytes",
         "[datetime.now()]": "field 'y': a value of type datetime",
         "['\\ud83c\\udf0a']": "field 'y': the string has a lone surrogate",
-        "[[10 ** 1000]]": "more than 1,000 digits",
+        "[10 ** 1000]": "more than 1,000 digits",
         "[loop]": "contains itself",
         "[1, 2]": "got 2 values for the fields ['y']",
         "{}": "field 'y': is missing",

@@ -30,7 +30,7 @@ class Bolt(Component):
     auto_fail = True
     """Fail an input when its handler raises."""
 
-    _role = "bolt"
+    _host_role = "bolt"
     _acks_on_return = True
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
@@ -66,59 +66,59 @@ class Bolt(Component):
         if anchors is None:
             tag: Any = CURRENT if self.auto_anchor else None
         else:
-            tag = self._anchor_ids(anchors)
-        return self._emitter.emit(tup, stream, tag, direct_task, need_task_ids)
+            tag = self.__anchor_ids(anchors)
+        return self._host_emitter.emit(tup, stream, tag, direct_task, need_task_ids)
 
     def ack(self, tup: Tuple | int | str) -> None:
         """Marks an input as done. Only an input's first ack or fail counts."""
-        self._settle(tup, self._outbox.acks)
+        self.__settle(tup, self._host_outbox.acks)
 
     def fail(self, tup: Tuple | int | str) -> None:
         """Marks an input as failed, so that its spout can replay it."""
-        self._settle(tup, self._outbox.fails)
+        self.__settle(tup, self._host_outbox.fails)
 
-    def _anchor_ids(self, anchors: Iterable[Any]) -> list[Any] | None:
+    def __anchor_ids(self, anchors: Iterable[Any]) -> list[Any] | None:
         if isinstance(anchors, (Tuple, str)):
             anchors = [anchors]
         ids = [anchor.id if isinstance(anchor, Tuple) else anchor for anchor in anchors]
         for id_ in ids:
-            if type(id_) is not self._codec.id_type:
+            if type(id_) is not self._host_codec.id_type:
                 raise TypeError(f"an anchor is an input Tuple or its id, not {id_!r}")
-            if not self._handshake.offered and id_ not in self._held_ids:
+            if not self._host_handshake.offered and id_ not in self._held_ids:
                 raise EmitError(f"cannot anchor to input {id_}: it has been acked or failed")
         return ids or None
 
-    def _settle(self, tup: Any, verdicts: list[Any]) -> None:
+    def __settle(self, tup: Any, verdicts: list[Any]) -> None:
         id_ = tup.id if isinstance(tup, Tuple) else tup
         try:
             self._held_ids.remove(id_)
         except KeyError:
             return
-        current = self._emitter.current
+        current = self._host_emitter.current
         if current == id_:
-            self._emitter.current = None
+            self._host_emitter.current = None
         elif isinstance(current, list):
-            self._emitter.current = [other for other in current if other != id_] or None
+            self._host_emitter.current = [other for other in current if other != id_] or None
         verdicts.append(id_)
-        if self._outbox.asleep:
-            self._outbox.wake()
+        if self._host_outbox.asleep:
+            self._host_outbox.wake()
 
-    def _serve(self) -> None:
+    def _serve_host(self) -> None:
         while True:
-            batch = self._codec.batch(self._inbox.message())
+            batch = self._host_codec.batch(self._host_inbox.message())
             if batch.ids:
                 self._work_through(batch)
-                if len(batch.ids) > 1 or not self._inbox.waiting:
-                    self._outbox.flush()
+                if len(batch.ids) > 1 or not self._host_inbox.waiting:
+                    self._host_outbox.flush()
             else:
-                self._outbox.flush()
-                self._outbox.write(SYNC)
+                self._host_outbox.flush()
+                self._host_outbox.write(SYNC)
 
     def _work_through(self, batch: Batch) -> None:
         handle = self.process_tick if batch.is_tick else self.process
         if not batch.readable:
-            handle = self._process_if_readable
-        emitter, outbox, held = self._emitter, self._outbox, self._held_ids
+            handle = self.__process_if_readable
+        emitter, outbox, held = self._host_emitter, self._host_outbox, self._held_ids
         acks, acks_on_return = outbox.acks, self._acks_on_return
         ack_is_overridden = getattr(self.ack, "__func__", None) is not Bolt.ack
         held.update(batch.ids)
@@ -134,21 +134,21 @@ class Bolt(Component):
                         held.discard(id_)
                         acks.append(id_)
             except Exception as error:
-                self._give_up(error, [tup])
+                self._fail_on_exception(error, [tup])
             outbox.worked += 1
             if outbox.asleep:
                 outbox.wake()
 
-    def _process_if_readable(self, tup: Tuple) -> None:
+    def __process_if_readable(self, tup: Tuple) -> None:
         for value in tup.values:
             if isinstance(value, Unreadable):
                 raise value
         self.process(tup)
 
-    def _give_up(self, error: Exception, tups: list[Tuple]) -> None:
-        self._emitter.current = None
+    def _fail_on_exception(self, error: Exception, tups: list[Tuple]) -> None:
+        self._host_emitter.current = None
         try:
-            self._survive(error, tups[0] if len(tups) == 1 else tups[:10])
+            self._survive_exception(error, tups[0] if len(tups) == 1 else tups[:10])
         finally:
             if self.auto_fail:
                 for tup in tups:
@@ -189,18 +189,20 @@ class BatchingBolt(Bolt):
     def process_batches(self) -> None:
         """Processes every batch now. An exception fails only the batch that raised it."""
         batches, self._batches = self._batches, defaultdict(list)
-        outer = self._emitter.current
+        outer = self._host_emitter.current
         for key, tups in batches.items():
-            self._emitter.current = [tup.id for tup in tups if tup.id in self._held_ids] or None
+            self._host_emitter.current = [
+                tup.id for tup in tups if tup.id in self._held_ids
+            ] or None
             try:
                 self.process_batch(key, list(tups))
-                self._emitter.current = None
+                self._host_emitter.current = None
                 if self.auto_ack:
                     for tup in tups:
                         self.ack(tup)
             except Exception as error:
-                self._give_up(error, tups)
-        self._emitter.current = outer if outer in self._held_ids else None
+                self._fail_on_exception(error, tups)
+        self._host_emitter.current = outer if outer in self._held_ids else None
 
 
 class TicklessBatchingBolt(BatchingBolt):
@@ -215,15 +217,15 @@ class TicklessBatchingBolt(BatchingBolt):
     def process_tick(self, tick_tup: Tuple) -> None:
         self.ack(tick_tup)
 
-    def _serve(self) -> None:
-        threading.Thread(target=self._batch_forever, name="conch-batcher", daemon=True).start()
-        super()._serve()
+    def _serve_host(self) -> None:
+        threading.Thread(target=self.__batch_forever, name="conch-batcher", daemon=True).start()
+        super()._serve_host()
 
     def _work_through(self, batch: Batch) -> None:
         with self._batch_lock:
             super()._work_through(batch)
 
-    def _batch_forever(self) -> None:
+    def __batch_forever(self) -> None:
         try:
             while True:
                 time.sleep(self.secs_between_batches)
@@ -231,8 +233,8 @@ class TicklessBatchingBolt(BatchingBolt):
                     try:
                         self.process_batches()
                     except Exception as error:
-                        self._survive(error)
+                        self._survive_exception(error)
         except SystemExit:
             # Outside the main thread, it would end only this thread.
-            self._outbox.flush()
+            self._host_outbox.flush()
             os._exit(1)

@@ -27,7 +27,10 @@ __all__ = ["Component", "StormHandler", "Tuple"]
 
 
 class Component:
-    """The base of `Bolt` and `Spout`."""
+    """The base of `Bolt` and `Spout`.
+
+    Users subclass these, so private names are ones that their code is unlikely to take too.
+    """
 
     exit_on_exception = False
     """Whether an exception in a handler ends the process, once it has been reported."""
@@ -35,7 +38,7 @@ class Component:
     registered_metrics: Collection[str] = ()
     """The metrics to send under Storm's own host, which dies on one that Java did not register."""
 
-    _role = "component"
+    _host_role = "component"
 
     def __init__(
         self,
@@ -55,8 +58,9 @@ class Component:
         self.context: dict[str, Any] = {}
         self.pid = os.getpid()
         self.logger = logging.getLogger(__name__)
-        self._given_streams = (input_stream or sys.stdin, output_stream or sys.stdout)
-        self._dropped_metrics: set[str] = set()
+        self.__input = None if input_stream is sys.stdin else input_stream
+        self.__output = None if output_stream is sys.stdout else output_stream
+        self.__dropped_metrics: set[str] = set()
 
     def initialize(self, storm_conf: dict[str, Any], context: dict[str, Any]) -> None:
         """Override this to set up. It runs once, after the handshake and before any tuple."""
@@ -68,50 +72,59 @@ class Component:
     @property
     def serializer(self) -> Any:
         """What a `StormHandler` writes to."""
-        return self._outbox
+        return self._host_outbox
 
     def log(self, message: object, level: str | None = None) -> None:
         """Sends a line to the host's log, at `trace`, `debug`, `info`, `warn` or `error`."""
-        self._outbox.log(str(message), logs.LEVELS.get(level or "info", logs.LEVELS["info"]))
+        if hasattr(self, "_host_outbox"):
+            self._host_outbox.log(
+                str(message), logs.LEVELS.get(level or "info", logs.LEVELS["info"])
+            )
+        else:
+            print(message)  # Logged once run() has reached the host.
 
     def raise_exception(self, exception: BaseException, tup: Any = None) -> None:
         """Reports an exception to Storm. The component carries on."""
         kind = type(exception)
         doing = f" while processing Tuple {repr(tup)[:1000]}" if tup else ""
         trace = "".join(traceback.format_exception(kind, exception, exception.__traceback__))
-        self._outbox.error(f"Python {kind.__name__} raised{doing}\n{trace}")
+        self._host_outbox.error(f"Python {kind.__name__} raised{doing}\n{trace}")
 
     def report_metric(self, name: str, value: Any) -> None:
         """Adds a number to a counter, or passes a value to a metric registered in Java."""
-        if self._handshake.offered or name in self.registered_metrics:
-            params = self._handshake.types.write(value)
-            self._outbox.frames.append(
+        if self._host_handshake.offered or name in self.registered_metrics:
+            params = self._host_handshake.types.write(value)
+            self._host_outbox.frames.append(
                 frame({"command": "metrics", "name": name, "params": params})
             )
-            if self._outbox.asleep:
-                self._outbox.wake()
-        elif name not in self._dropped_metrics:
-            self._dropped_metrics.add(name)
+            if self._host_outbox.asleep:
+                self._host_outbox.wake()
+        elif name not in self.__dropped_metrics:
+            self.__dropped_metrics.add(name)
             self.log(f"Metric {name!r} is not sent: it is not in registered_metrics", "warn")
 
     def report_gauge(self, name: str, value: float) -> None:
         """Sets a gauge."""
-        self.report_metric(name, {"gauge": value} if self._handshake.offered else value)
+        self.report_metric(name, {"gauge": value} if self._host_handshake.offered else value)
 
     def run(self) -> None:
         """Serves the host until it goes away, and then exits the process."""
-        stdio = StandardStreams() if self._given_streams[1] is sys.stdout else None
+        stdio = None if self.__output else StandardStreams()
         status = 1
         try:
-            self._connect(*((stdio.input, stdio.output) if stdio else self._given_streams))
             if stdio:
-                stdio.log_output(self._outbox.log, host_drains_stderr=self._handshake.offered)
-            self._set_up()
+                self.__connect(self.__input or stdio.input, stdio.output)
+                stdio.log_output(
+                    self._host_outbox.log, host_drains_stderr=self._host_handshake.offered
+                )
+            else:
+                self.__connect(self.__input or sys.stdin, self.__output)
+            self.__set_up()
             try:
                 self.initialize(self.storm_conf, self.context)
-                self._serve()
+                self._serve_host()
             finally:
-                self._outbox.flush()
+                self._host_outbox.flush()
         except StormWentAwayError:
             status = 0
         finally:
@@ -119,34 +132,36 @@ class Component:
                 stdio.close(status)
         sys.exit(status)
 
-    def _connect(self, input_stream: Any, output_stream: Any) -> None:
+    def __connect(self, input_stream: Any, output_stream: Any) -> None:
         framing = os.environ.get("CONCH_FRAMING", "json")
         if framing != "json":
             sys.exit(f"conch: CONCH_FRAMING is {framing!r}, but this library speaks only 'json'")
-        self._inbox = Inbox(input_stream)
-        self._handshake = handshake = Handshake(self._inbox.message())
-        if handshake.role not in (None, self._role):
+        self._host_inbox = Inbox(input_stream)
+        self._host_handshake = handshake = Handshake(self._host_inbox.message())
+        if handshake.role not in (None, self._host_role):
             name = type(self).__name__
-            sys.exit(f"conch: {name} is a {self._role}, but the host runs it as a {handshake.role}")
+            sys.exit(
+                f"conch: {name} is a {self._host_role}, but the host runs it as a {handshake.role}"
+            )
         form = BatchedCodec if handshake.batched else ClassicCodec
-        self._codec: Codec = form(handshake, self._role == "spout")
-        self._outbox = Outbox(output_stream, self._codec, handshake.max_frame_bytes)
-        self._emitter = Emitter(handshake, self._inbox, self._outbox)
+        self._host_codec: Codec = form(handshake, self._host_role == "spout")
+        self._host_outbox = Outbox(output_stream, self._host_codec, handshake.max_frame_bytes)
+        self._host_emitter = Emitter(handshake, self._host_inbox, self._host_outbox)
         self.pid = os.getpid()
         open(os.path.join(handshake.pid_dir, str(self.pid)), "w").close()
-        self._outbox.write(frame(handshake.answer(self.pid)))
-        self._outbox.start()
+        self._host_outbox.write(frame(handshake.answer(self.pid)))
+        self._host_outbox.start()
 
-    def _set_up(self) -> None:
-        self.storm_conf = conf = self._handshake.conf
-        self.context = context = self._handshake.context
+    def __set_up(self) -> None:
+        self.storm_conf = conf = self._host_handshake.conf
+        self.context = context = self._host_handshake.context
         self.topology_name = conf.get("topology.name", "")
         self.debug = conf.get("topology.debug", False)
         self.task_id = context.get("taskid", 0)
         by_task = context.get("task->component", {})
         self.component_name = context.get("componentid") or by_task.get(str(self.task_id), "")
         self.logger = logs.configure(
-            self._outbox,
+            self._host_outbox,
             conf,
             topology_name=self.topology_name,
             component_name=self.component_name,
@@ -154,10 +169,10 @@ class Component:
             pid=self.pid,
         )
 
-    def _serve(self) -> None:
+    def _serve_host(self) -> None:
         raise NotImplementedError
 
-    def _survive(self, error: Exception, tup: Any = None) -> None:
+    def _survive_exception(self, error: Exception, tup: Any = None) -> None:
         """Reports a handler's exception, and returns if the component is to carry on."""
         if isinstance(error, StormWentAwayError):
             raise error

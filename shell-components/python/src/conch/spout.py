@@ -22,14 +22,14 @@ _TURN_SECS = 0.003
 class Spout(Component):
     """Override `next_tuple`, and call `run()` on an instance."""
 
-    _role = "spout"
+    _host_role = "spout"
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         # The host sees only numbers, so an id can be any object and comes back as itself.
-        self._ids_by_number: dict[int, Any] = {}
-        self._id_numbers = itertools.count(1)
-        self._emit_count = 0
+        self.__ids_by_number: dict[int, Any] = {}
+        self.__id_numbers = itertools.count(1)
+        self.__emit_count = 0
 
     def next_tuple(self) -> None:
         """Override this to emit. Return without emitting if there is nothing yet."""
@@ -49,7 +49,7 @@ class Spout(Component):
 
     def finish(self) -> None:
         """Says that there are no more tuples. Acks and fails still come, and may be answered."""
-        self._outbox.finished = True
+        self._host_outbox.finished = True
 
     def emit(
         self,
@@ -60,50 +60,50 @@ class Spout(Component):
         need_task_ids: bool = False,
     ) -> list[int] | None:
         """Emits as `Bolt.emit` does. A tuple with a `tup_id` is tracked to its ack or fail."""
-        self._emit_count += 1
+        self.__emit_count += 1
         if tup_id is None:
-            return self._emitter.emit(tup, stream, None, direct_task, need_task_ids)
-        number = next(self._id_numbers)
-        self._ids_by_number[number] = tup_id
+            return self._host_emitter.emit(tup, stream, None, direct_task, need_task_ids)
+        number = next(self.__id_numbers)
+        self.__ids_by_number[number] = tup_id
         try:
-            return self._emitter.emit(tup, stream, number, direct_task, need_task_ids)
+            return self._host_emitter.emit(tup, stream, number, direct_task, need_task_ids)
         except Exception:
-            del self._ids_by_number[number]
+            del self.__ids_by_number[number]
             raise
 
-    def _serve(self) -> None:
+    def _serve_host(self) -> None:
         while True:
-            command = self._codec.command(self._inbox.message())
-            full = self._emit_count + command.room
-            self._deliver(command.acks, self.ack)
-            self._deliver(command.fails, self.fail)
+            command = self._host_codec.command(self._host_inbox.message())
+            full = self.__emit_count + command.room
+            self.__deliver(command.acks, self.ack)
+            self.__deliver(command.fails, self.fail)
             try:
                 if command.name == "next":
-                    self._emit_until(full)
+                    self.__emit_until(full)
                 elif command.name == "activate":
                     self.activate()
                 elif command.name == "deactivate":
                     self.deactivate()
             except Exception as error:
-                self._survive(error)
-            self._outbox.worked += 1
-            self._outbox.flush()
+                self._survive_exception(error)
+            self._host_outbox.worked += 1
+            self._host_outbox.flush()
 
-    def _deliver(self, numbers: Iterable[int], handle: Callable[[Any], None]) -> None:
+    def __deliver(self, numbers: Iterable[int], handle: Callable[[Any], None]) -> None:
         for number in numbers:
-            tup_id = self._ids_by_number.pop(number, None)
+            tup_id = self.__ids_by_number.pop(number, None)
             if tup_id is not None:
                 try:
                     handle(tup_id)
                 except Exception as error:
-                    self._survive(error)
+                    self._survive_exception(error)
 
-    def _emit_until(self, full: int) -> None:
-        outbox, clock = self._outbox, time.monotonic
+    def __emit_until(self, full: int) -> None:
+        outbox, clock = self._host_outbox, time.monotonic
         deadline = clock() + _TURN_SECS
-        while (before := self._emit_count) < full and not outbox.finished:
+        while (before := self.__emit_count) < full and not outbox.finished:
             self.next_tuple()
-            if self._emit_count == before or clock() > deadline:
+            if self.__emit_count == before or clock() > deadline:
                 return
 
 
@@ -133,7 +133,7 @@ class ReliableSpout(Spout):
                 tup, tup_id=tup_id, stream=stream, direct_task=task, need_task_ids=need_task_ids
             )
         else:
-            self._outbox.error(
+            self._host_outbox.error(
                 f"Gave up tuple {tup_id!r} after {self.max_fails} replays: {repr(tup)[:1000]}"
             )
             self.ack(tup_id)
@@ -149,7 +149,7 @@ class ReliableSpout(Spout):
         """Emits a tuple, which must have a `tup_id`, and keeps a copy until it is acked."""
         if tup_id is None:
             raise ValueError("a ReliableSpout needs a tup_id for every emit")
-        tup = self._copy_for_replay(tup, stream)
+        tup = self.__copy_for_replay(tup, stream)
         self.unacked_tuples[tup_id] = (tup, stream, direct_task, need_task_ids)
         try:
             return super().emit(tup, tup_id, stream, direct_task, need_task_ids)
@@ -157,10 +157,10 @@ class ReliableSpout(Spout):
             del self.unacked_tuples[tup_id]
             raise
 
-    def _copy_for_replay(self, tup: Any, stream: str | None) -> Any:
+    def __copy_for_replay(self, tup: Any, stream: str | None) -> Any:
         if type(tup) in (list, tuple) and SCALARS.issuperset(map(type, tup)):
             return tuple(tup)
         try:
-            return WrittenRow(self._emitter.route(stream, None).output.write(tup))
+            return WrittenRow(self._host_emitter.route(stream, None).output.write(tup))
         except EmitError:
             return tup  # The emit refuses it.

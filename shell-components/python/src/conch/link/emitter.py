@@ -9,7 +9,7 @@ from typing import Any
 from ..exceptions import EmitError
 from ..schema.handshake import Handshake
 from ..schema.streams import Row
-from ..schema.values import SCALARS
+from ..schema.values import INTEGER_LIMIT, SCALARS
 from ..wire.messages import Refusal, Route
 from .inbox import Inbox
 from .outbox import Outbox
@@ -38,9 +38,12 @@ class Emitter:
                 route = self.route(stream, task)
             # A row of scalars cannot change, so its checks can wait until it is encoded in bulk.
             if (type(tup) is list or isinstance(tup, tuple)) and len(tup) == route.plain_width:
-                row: Row = (*tup,)
+                row: Row = tuple(tup)
                 for value in row:
-                    if type(value) not in SCALARS:
+                    kind = type(value)
+                    if kind is str:
+                        continue
+                    if abs(value) >= INTEGER_LIMIT if kind is int else kind not in SCALARS:
                         row = route.output.write(row)
                         break
             else:

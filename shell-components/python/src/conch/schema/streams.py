@@ -80,14 +80,14 @@ class Output:
 
     def write(self, tup: Any) -> Row:
         """Returns a private copy of an emit's flat values in wire form, or raises BadValue."""
-        if type(tup) is WrittenRow:
-            return tup
         values = tup if isinstance(tup, (list, tuple)) else self._flatten(tup)
         columns = self.columns
         if columns is None:
             columns = untyped([str(position) for position in range(len(values))])
         if len(values) != len(columns):
             raise BadValue(f"got {len(values)} values for the fields {list(self._flat)}")
+        if type(values) is WrittenRow:
+            return values
         row = []
         for value, column in zip(values, columns):
             try:
@@ -99,8 +99,8 @@ class Output:
     def _flatten(self, tup: Any) -> list[Any]:
         if self.columns is None:
             raise BadValue("the host has not named the stream's fields, so emit a list")
-        if isinstance(tup, Mapping) and tup.keys() == self._flat.keys():
-            return [tup[name] for name in self._flat]
+        if isinstance(tup, (dict, Mapping)) and tup.keys() == self._flat.keys():
+            return list(map(tup.__getitem__, self._flat))
         fields = members(tup, self._fields)
         for name, types in self._flattened.items():
             try:

@@ -18,7 +18,7 @@ Type = Any
 # Immutable, and on the wire as they are.
 SCALARS = frozenset({str, int, float, bool, type(None)})
 
-_INTEGER_LIMIT = 10**1000
+INTEGER_LIMIT = 10**1000
 
 
 class BadValue(EmitError):
@@ -163,7 +163,7 @@ def _checked(value: Any) -> Any:
     elif kind is float:
         if not math.isfinite(value):
             raise BadValue(f"{value} has no JSON form")
-    elif kind is int and abs(value) >= _INTEGER_LIMIT:
+    elif kind is int and abs(value) >= INTEGER_LIMIT:
         raise BadValue("the integer has more than 1,000 digits")
     return value
 
