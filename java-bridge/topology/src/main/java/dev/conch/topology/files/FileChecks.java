@@ -14,7 +14,7 @@ public final class FileChecks {
   public static final String STANDARD = "-";
 
   private static final Path STDIN = Path.of("/dev/stdin");
-  private static final Path STDOUT = Path.of("/dev/stdout");
+  static final Path STDOUT = Path.of("/dev/stdout");
   private static final int MAX_LINKS = 40;
 
   private FileChecks() {}
@@ -85,13 +85,12 @@ public final class FileChecks {
     return path.equals(STANDARD) ? standard : Path.of(path).toAbsolutePath();
   }
 
-  /**
-   * Terminals, pipes and /dev/null hold nothing that writing could destroy, so they never clash.
-   */
+  /** A terminal, a socket or /dev/null can be read and written at once, so they never clash. */
   private static boolean sameFile(Path one, Path other) {
+    FileKind kind = FileKind.of(one);
     try {
       return Files.exists(one) && Files.exists(other)
-          ? Files.isRegularFile(one) && Files.isSameFile(one, other)
+          ? (kind == FileKind.REGULAR || kind == FileKind.PIPE) && Files.isSameFile(one, other)
           : destination(one, MAX_LINKS).equals(destination(other, MAX_LINKS));
     } catch (IOException e) {
       throw cannotWrite(one.toString(), reason(e));

@@ -14,11 +14,6 @@ import java.nio.file.Path;
 final class Output implements Closeable {
   private static final OutputStream STDOUT = new FileOutputStream(FileDescriptor.out);
 
-  // The kinds of file in stat(2)'s st_mode.
-  private static final int KIND = 0xF000;
-  private static final int PIPE = 0x1000;
-  private static final int SOCKET = 0xC000;
-
   private final OutputStream stream;
   private final boolean shared;
 
@@ -49,12 +44,8 @@ final class Output implements Closeable {
    * Whether a failed write means that the reader left. Java says so only in the user's language.
    */
   boolean isStandardPipe() {
-    try {
-      int kind = (int) Files.getAttribute(Path.of("/dev/stdout"), "unix:mode") & KIND;
-      return shared && (kind == PIPE || kind == SOCKET);
-    } catch (IOException | UnsupportedOperationException e) {
-      return false;
-    }
+    FileKind kind = FileKind.of(FileChecks.STDOUT);
+    return shared && (kind == FileKind.PIPE || kind == FileKind.SOCKET);
   }
 
   @Override

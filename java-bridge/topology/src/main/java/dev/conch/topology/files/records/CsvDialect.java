@@ -90,6 +90,14 @@ final class CsvDialect {
               + (cells.size() + 1)
               + " starts with a quote but does not end with one; double any quote inside it");
     }
+    // Jackson takes an empty last cell to be quoted if the cell before it was.
+    int last = row.length() - 1;
+    while (padded && last > 0 && row.charAt(last) == ' ') {
+      last--;
+    }
+    if (row.charAt(last) == separator) {
+      cells.set(cells.size() - 1, null);
+    }
     return cells;
   }
 }

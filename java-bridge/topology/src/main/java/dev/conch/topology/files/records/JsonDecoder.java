@@ -4,7 +4,6 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.io.JsonEOFException;
 import dev.conch.streams.Column;
 import dev.conch.streams.Conformer;
 import dev.conch.streams.Field;
@@ -79,9 +78,10 @@ public final class JsonDecoder {
         throw new ValueException("more follows the JSON value; put each on a line of its own");
       }
       return value;
-    } catch (JsonEOFException e) {
-      throw new ValueException("the JSON value is cut short; each must be whole on one line");
     } catch (JsonProcessingException e) {
+      if (e.getOriginalMessage().startsWith("Unexpected end-of-input")) {
+        throw new ValueException("the JSON value is cut short; each must be whole on one line");
+      }
       JsonLocation place = e.getLocation();
       // Jackson goes on to name its own classes and settings, which are no help to a user.
       String cause =

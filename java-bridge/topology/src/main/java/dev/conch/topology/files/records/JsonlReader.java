@@ -24,7 +24,9 @@ public final class JsonlReader implements RecordReader {
   public @Nullable List<@Nullable Object> read() throws IOException, ValueException {
     while (lines.next()) {
       String line = lines.text();
-      if (!line.isBlank()) {
+      if (lines.firstLine() == 1 && line.strip().equals("[")) {
+        throw new IOException("it is one JSON array, but jsonl has one record on each line");
+      } else if (!line.isBlank()) {
         return json.record(stream, line);
       }
     }

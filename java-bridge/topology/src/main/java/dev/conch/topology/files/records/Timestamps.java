@@ -22,6 +22,7 @@ import java.util.regex.Pattern;
 final class Timestamps {
   private static final Pattern YEAR_LAST = Pattern.compile("(\\d\\d?)[/-](\\d\\d?)[/-](\\d{4})");
   private static final int MONTHS = 12;
+  private static final String PLAIN = "0000-00-00T00:00:00Z";
 
   /** The first pattern that matches the start of a text is the only one tried on it. */
   private static final List<Spelling> SPELLINGS =
@@ -53,7 +54,11 @@ final class Timestamps {
 
   static Instant parse(String text) throws ValueException {
     try {
-      if (text.endsWith("Z") && text.indexOf(":") != text.lastIndexOf(":") && text.contains("T")) {
+      if (isPlain(text)) {
+        return plain(text);
+      } else if (text.endsWith("Z")
+          && text.indexOf(":") != text.lastIndexOf(":")
+          && text.contains("T")) {
         return Instant.parse(text);
       }
       String ordered = yearFirst(text);
@@ -66,6 +71,35 @@ final class Timestamps {
       throw notATimestamp(text);
     }
     throw notATimestamp(text);
+  }
+
+  /**
+   * Whether it is a whole UTC second or a date, in ISO form. A formatter costs more than the rest
+   * of a row.
+   */
+  private static boolean isPlain(String text) {
+    for (int i = 0; i < Math.min(text.length(), PLAIN.length()); i++) {
+      char c = text.charAt(i);
+      char shape = c >= '0' && c <= '9' ? '0' : c == ' ' ? 'T' : c;
+      if (shape != PLAIN.charAt(i)) {
+        return false;
+      }
+    }
+    return text.length() == 10 || text.length() == 19 || text.length() == 20;
+  }
+
+  private static Instant plain(String text) {
+    LocalDate date =
+        LocalDate.of(Integer.parseInt(text, 0, 4, 10), twoDigits(text, 5), twoDigits(text, 8));
+    LocalTime time =
+        text.length() == 10
+            ? LocalTime.MIDNIGHT
+            : LocalTime.of(twoDigits(text, 11), twoDigits(text, 14), twoDigits(text, 17));
+    return date.atTime(time).toInstant(ZoneOffset.UTC);
+  }
+
+  private static int twoDigits(String text, int from) {
+    return Integer.parseInt(text, from, from + 2, 10);
   }
 
   private static String yearFirst(String text) throws ValueException {

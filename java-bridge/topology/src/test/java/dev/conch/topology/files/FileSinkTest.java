@@ -1,0 +1,179 @@
+package dev.conch.topology.files;
+
+import static dev.conch.topology.files.Format.CSV;
+import static dev.conch.topology.files.Format.JSONL;
+import static dev.conch.topology.files.Format.LINES;
+import static dev.conch.topology.files.Samples.COUNT;
+import static dev.conch.topology.files.Samples.LINE;
+import static dev.conch.topology.files.Samples.SCHEMA;
+import static dev.conch.topology.files.Samples.SHAPE;
+import static dev.conch.topology.files.Samples.stream;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.conch.streams.StreamSchema;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.apache.storm.generated.GlobalStreamId;
+import org.apache.storm.generated.Grouping;
+import org.apache.storm.generated.StormTopology;
+import org.apache.storm.task.OutputCollector;
+import org.apache.storm.task.TopologyContext;
+import org.apache.storm.tuple.Fields;
+import org.apache.storm.tuple.Tuple;
+import org.apache.storm.tuple.TupleImpl;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+@Timeout(60)
+class FileSinkTest {
+  @TempDir Path folder;
+
+  private final List<Long> sizeAtAck = Collections.synchronizedList(new ArrayList<>());
+  private final List<FileFault> faults = new CopyOnWriteArrayList<>();
+  private FileSink sink;
+  private TopologyContext context;
+
+  private void prepare(Path file, Format format, StreamSchema... inputs) {
+    Map<GlobalStreamId, Grouping> sources = new HashMap<>();
+    Map<String, Fields> fields = new HashMap<>();
+    for (StreamSchema input : inputs) {
+      sources.put(new GlobalStreamId("up", input.wireName()), new Grouping());
+      fields.put(input.wireName(), new Fields(input.columnNames()));
+    }
+    context =
+        new TopologyContext(
+            new StormTopology(),
+            Map.of(),
+            Map.of(),
+            Map.of(),
+            Map.of("up", fields),
+            Map.of(),
+            "test",
+            null,
+            null,
+            1,
+            0,
+            List.of(),
+            Map.of(),
+            Map.of(),
+            Map.of(),
+            Map.of(),
+            null,
+            null) {
+          @Override
+          public Map<GlobalStreamId, Grouping> getThisSources() {
+            return sources;
+          }
+
+          @Override
+          public boolean doSanityCheck() {
+            return false;
+          }
+        };
+    sink = new FileSink(file.toString(), format, SCHEMA);
+    sink.prepare(
+        Map.of(),
+        context,
+        new OutputCollector(null) {
+          @Override
+          public void ack(Tuple input) {
+            sizeAtAck.add(file.toFile().length());
+          }
+
+          @Override
+          public void flush() {}
+
+          @Override
+          public void reportError(Throwable error) {
+            faults.add((FileFault) error);
+          }
+        });
+  }
+
+  private void send(StreamSchema stream, Object... values) {
+    sink.execute(new TupleImpl(context, List.of(values), "up", 1, stream.wireName()));
+  }
+
+  private void awaitFlush() {
+    await().pollInterval(Duration.ofMillis(1)).until(() -> sink.unflushed() == 0);
+  }
+
+  @AfterEach
+  void cleanUp() {
+    sink.cleanup();
+  }
+
+  @Test
+  void acksEachTupleOnlyOnceItIsInTheFile() {
+    Path file = folder.resolve("new/out.txt");
+    prepare(file, LINES, LINE);
+    send(LINE, "a");
+    awaitFlush();
+    assertThat(sizeAtAck).containsExactly(2L);
+    for (int i = 1; i < 10_000; i++) {
+      send(LINE, "a");
+    }
+    awaitFlush();
+    assertThat(file).hasSize(20_000);
+    for (int i = 0; i < 10_000; i++) {
+      assertThat(sizeAtAck.get(i)).isGreaterThanOrEqualTo(2L * (i + 1));
+    }
+  }
+
+  @Test
+  void skipsTicksAndBadRecordsAndWritesSeveralStreams() {
+    Path file = folder.resolve("out.jsonl");
+    StreamSchema untyped = StreamSchema.untyped("default", List.of("n"));
+    prepare(file, JSONL, SHAPE, untyped);
+    sink.execute(new TupleImpl(context, List.of(5), "__system", -1, "__tick"));
+    send(SHAPE, 1, 2, List.of());
+    send(untyped, Double.NaN);
+    send(untyped, 3);
+    awaitFlush();
+    assertThat(file).hasContent("{\"at\":{\"y\":1,\"x\":2},\"via\":[]}\n{\"n\":3}\n");
+    assertThat(sizeAtAck).hasSize(3);
+    assertThat(faults).extracting(FileFault::kind).containsExactly(FileFault.Kind.BAD_RECORD);
+    assertThat(faults.get(0))
+        .hasMessageStartingWith(file + ", record 2 (stream default of up): field 'n'");
+  }
+
+  @Test
+  void aRunWithNoTuplesLeavesJustTheHeader() throws IOException {
+    Path file = Files.writeString(folder.resolve("out.csv"), "the rows of an earlier run\n");
+    prepare(file, CSV, COUNT);
+    sink.cleanup();
+    assertThat(file).hasContent("word,count\n");
+  }
+
+  @Test
+  void refusesTwoHeadersAndKeepsTheOldFile() throws IOException {
+    Path file = Files.writeString(folder.resolve("out.csv"), "old");
+    prepare(file, CSV, COUNT, LINE);
+    await().until(() -> !faults.isEmpty());
+    assertThat(faults.get(0))
+        .hasMessageContaining("Count has the fields [word, count] and Line has [text]");
+    assertThat(file).hasContent("old");
+  }
+
+  @Test
+  void aFileThatCannotBeWrittenAcksNothingAndBlocksNothing() {
+    prepare(folder, LINES, LINE);
+    for (int i = 0; i < 10_000; i++) {
+      send(LINE, "a");
+    }
+    awaitFlush();
+    assertThat(faults).extracting(FileFault::kind).containsExactly(FileFault.Kind.UNREADABLE);
+    assertThat(sizeAtAck).isEmpty();
+  }
+}
