@@ -1,27 +1,123 @@
 package dev.conch.storm;
 
-import dev.conch.process.ChildStatus;
+import dev.conch.process.BoltConversation;
+import dev.conch.process.BoltOutput;
+import dev.conch.process.ChildFault;
+import dev.conch.process.Input;
+import dev.conch.wire.InputTuple;
+import dev.conch.wire.Source;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.apache.storm.task.OutputCollector;
 import org.apache.storm.task.TopologyContext;
 import org.apache.storm.tuple.Tuple;
+import org.jspecify.annotations.Nullable;
 
-final class BoltTask {
+/**
+ * Joins a bolt's conversation to Storm. Storm's collector is not thread-safe, so only the
+ * supervisor's thread calls it, and {@code execute} only fills the inbox.
+ */
+final class BoltTask extends HostTask<Tuple> implements BoltOutput<Tuple> {
+  private final OutputCollector collector;
+  private final BoltConversation<Tuple> conversation;
+  private final Map<String, Map<String, Source>> sources = new HashMap<>();
+  private volatile boolean ticksStopped;
+  private boolean unflushed;
+
   BoltTask(
       ComponentSpec spec,
       Map<String, Object> conf,
       TopologyContext context,
       OutputCollector collector) {
-    throw new UnsupportedOperationException("not built yet");
+    super(ConchBolt.class, spec, Handshakes.sources(spec.schema, context), conf, context);
+    this.collector = collector;
+    for (Source source : handshake.offer().inputs()) {
+      sources
+          .computeIfAbsent(source.component(), component -> new HashMap<>())
+          .put(source.stream().wireName(), source);
+    }
+    conversation = new BoltConversation<>(handshake, settings, supervisor, this);
+    supervisor.start(conversation);
   }
 
-  void offer(Tuple input) {}
+  void offer(Tuple input) {
+    try {
+      inbox.put(input);
+    } catch (InterruptedException e) {
+      // The worker is shutting down. Storm's executor looks for the flag.
+      Thread.currentThread().interrupt();
+    }
+  }
 
-  void close() {}
+  void stopTicks() {
+    ticksStopped = true;
+    supervisor.wake();
+  }
 
-  void stopTicks() {}
+  @Override
+  public void beforeTurn(long now) {
+    if (ticksStopped) {
+      conversation.stopTicks();
+    }
+    for (Tuple tuple : inbox.takeAll()) {
+      Source source =
+          sources.getOrDefault(tuple.getSourceComponent(), Map.of()).get(tuple.getSourceStreamId());
+      if (source == null) {
+        supervisor.report(
+            ChildFault.Kind.REFUSED,
+            "refused an input on the undeclared stream " + tuple.getSourceGlobalStreamId());
+        fail(tuple);
+      } else {
+        boolean tracked = !tuple.getMessageId().getAnchorsToIds().isEmpty();
+        conversation.offer(
+            new Input<>(
+                new InputTuple(source, tuple.getSourceTask(), tuple.getValues()), tuple, tracked));
+      }
+    }
+  }
 
-  ChildStatus status() {
-    throw new UnsupportedOperationException("not built yet");
+  @Override
+  public boolean afterTurn() {
+    if (unflushed) {
+      unflushed = false;
+      collector.flush();
+    }
+    return inbox.publish(conversation.status(), conversation.capacity(), conversation.hasRoom());
+  }
+
+  @Override
+  public List<Integer> emit(
+      String stream, List<Tuple> anchors, List<@Nullable Object> values, int task) {
+    unflushed = true;
+    if (task == 0) {
+      return collector.emit(stream, anchors, values);
+    }
+    requireSubscriber(stream, task);
+    collector.emitDirect(task, stream, anchors, values);
+    return List.of(task);
+  }
+
+  @Override
+  public void ack(Tuple input) {
+    unflushed = true;
+    collector.ack(input);
+  }
+
+  @Override
+  public void fail(Tuple input) {
+    unflushed = true;
+    collector.fail(input);
+  }
+
+  @Override
+  public void resetTimeout(Tuple input) {
+    unflushed = true;
+    collector.resetTimeout(input);
+  }
+
+  @Override
+  public void fault(ChildFault fault) {
+    collector.reportError(fault);
   }
 }

@@ -1,28 +1,112 @@
 package dev.conch.storm;
 
-import dev.conch.process.ChildStatus;
+import dev.conch.process.ChildFault;
+import dev.conch.process.SpoutConversation;
+import dev.conch.process.SpoutConversation.Outgoing;
+import dev.conch.wire.Emit;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.function.LongConsumer;
 import org.apache.storm.spout.SpoutOutputCollector;
 import org.apache.storm.task.TopologyContext;
 
-final class SpoutTask {
+/**
+ * Joins a spout's conversation to Storm. Storm allows emits only inside {@code nextTuple}, so they
+ * wait in an outbox. All else goes to the supervisor's thread, which does not wait for {@code
+ * nextTuple}: Storm stops calling that at the pending cap.
+ */
+final class SpoutTask extends HostTask<LongConsumer> {
+  private final SpoutOutputCollector collector;
+  private final SpoutConversation conversation;
+  private final BlockingQueue<List<Outgoing>> outbox = new LinkedBlockingQueue<>();
+  private Iterator<Outgoing> emitting = Collections.emptyIterator();
+  private volatile boolean answerExpected;
+
   SpoutTask(
       ComponentSpec spec,
       Map<String, Object> conf,
       TopologyContext context,
       SpoutOutputCollector collector) {
-    throw new UnsupportedOperationException("not built yet");
+    super(ConchSpout.class, spec, List.of(), conf, context);
+    this.collector = collector;
+    conversation = new SpoutConversation(handshake, settings, supervisor, outbox::add);
+    supervisor.start(conversation);
   }
 
-  void setActive(boolean active) {}
+  void setActive(boolean active) {
+    inbox.add(now -> conversation.setActive(active), true);
+  }
 
-  void emitWaiting() {}
+  void settle(Object messageId, boolean acked) {
+    inbox.add(now -> conversation.settled((Outgoing) messageId, acked), false);
+  }
 
-  void settle(Object id, boolean acked) {}
+  void emitWaiting() {
+    if (!emitting.hasNext()) {
+      emitting = nextInOutbox().iterator();
+    }
+    // Storm checks the cap only before it calls nextTuple.
+    int count = 0;
+    for (; emitting.hasNext() && collector.getPendingCount() < settings.maxPending(); count++) {
+      emit(emitting.next());
+    }
+    int delivered = count;
+    if (delivered > 0) {
+      inbox.add(now -> conversation.delivered(delivered, now), true);
+    }
+  }
 
-  void close() {}
+  /** Storm sleeps a millisecond after an empty nextTuple, far longer than most answers take. */
+  private List<Outgoing> nextInOutbox() {
+    try {
+      List<Outgoing> next = outbox.poll(answerExpected ? 1 : 0, TimeUnit.MILLISECONDS);
+      return next == null ? List.of() : next;
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      return List.of();
+    }
+  }
 
-  ChildStatus status() {
-    throw new UnsupportedOperationException("not built yet");
+  private void emit(Outgoing outgoing) {
+    Emit emit = outgoing.emit();
+    Object messageId = emit.id() == null ? null : outgoing;
+    List<Integer> tasks = List.of();
+    try {
+      if (emit.task() == 0) {
+        tasks = collector.emit(outgoing.stream(), emit.values(), messageId);
+      } else {
+        requireSubscriber(outgoing.stream(), emit.task());
+        collector.emitDirect(emit.task(), outgoing.stream(), emit.values(), messageId);
+        tasks = List.of(emit.task());
+      }
+    } catch (RuntimeException e) {
+      inbox.add(now -> conversation.rejected(outgoing, e), true);
+    }
+    if (emit.needTaskIds()) {
+      List<Integer> routed = tasks;
+      inbox.add(now -> conversation.routed(outgoing, routed, now), true);
+      answerExpected = true;
+    }
+  }
+
+  @Override
+  public void beforeTurn(long now) {
+    inbox.takeAll().forEach(event -> event.accept(now));
+  }
+
+  @Override
+  public boolean afterTurn() {
+    answerExpected = conversation.awaitsAnswer();
+    return inbox.publish(conversation.status(), Integer.MAX_VALUE, !conversation.awaitsAnswer());
+  }
+
+  @Override
+  public void fault(ChildFault fault) {
+    collector.reportError(fault);
   }
 }

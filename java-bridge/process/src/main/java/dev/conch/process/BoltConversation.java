@@ -1,0 +1,415 @@
+package dev.conch.process;
+
+import dev.conch.streams.ValueException;
+import dev.conch.wire.BrokenFrameException;
+import dev.conch.wire.Emit;
+import dev.conch.wire.Form;
+import dev.conch.wire.FromChild;
+import dev.conch.wire.Ids;
+import dev.conch.wire.InputTuple;
+import dev.conch.wire.Source;
+import dev.conch.wire.ToChild;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The conversation with a bolt. {@code T} is the caller's own handle for an input. */
+public final class BoltConversation<T> extends Conversation {
+  /** Batches stay well under the frame limit, and so do the replies of a bolt that relays them. */
+  private static final long MAX_BATCH_WEIGHT = 4 << 20;
+
+  /** Room for all of Storm's receive queue (32,768 by default), where no timeout can be reset. */
+  private static final int OVERFLOW = 1 << 16;
+
+  private static final int REVIEWS_PER_MESSAGE_TIMEOUT = 6;
+
+  /**
+   * How many ticks, or how long, an input that has seen two crashes is left alone with the child.
+   */
+  private static final int TRIAL_TICKS = 3;
+
+  private static final long TRIAL_NANOS = SECOND;
+
+  private final BoltOutput<T> output;
+  private final Ticks ticks;
+  private final long maxBatchWeight;
+  private final Deque<Input<T>> waiting = new ArrayDeque<>();
+
+  /** Inputs that a lost child held. They go to the next one at a time, to find the one to blame. */
+  private final Deque<Input<T>> suspects = new ArrayDeque<>();
+
+  private HeldInputs<T> held = new HeldInputs<>();
+  private Heartbeats heartbeats = new Heartbeats();
+  private Window<T> window;
+  private @Nullable Input<T> onTrial;
+  private int trialTicks;
+  private long trialStartedAt;
+  private long nextInputId = 1;
+  private long nextSystemId = -1;
+  private long lastTickPosition;
+  private long lastHeartbeatAt;
+  private long nextReviewAt;
+  private boolean overflowing;
+
+  public BoltConversation(
+      ToChild.Handshake handshake, Settings settings, Effects effects, BoltOutput<T> output) {
+    super(handshake, settings, effects);
+    List<Source> inputs = handshake.offer().inputs();
+    this.output = output;
+    this.ticks = new Ticks(inputs.get(inputs.size() - 1), settings.tick());
+    this.maxBatchWeight =
+        Math.min(MAX_BATCH_WEIGHT, handshake.offer().limits().maxFrameBytes() / 2);
+    this.window = newWindow();
+  }
+
+  /**
+   * Takes an input, or one of Storm's ticks. The caller keeps the backlog within {@link #capacity}.
+   */
+  public void offer(Input<T> input) {
+    Source source = input.tuple.source();
+    try {
+      input.weight = weigher.weigh(source.stream(), input.tuple.values());
+      waiting.add(input);
+    } catch (ValueException e) {
+      effects.report(
+          ChildFault.Kind.REFUSED,
+          "refused an input from '"
+              + source.component()
+              + "' on stream '"
+              + source.stream().name()
+              + "': "
+              + e.getMessage());
+      output.fail(input.handle);
+    }
+  }
+
+  /**
+   * How many inputs may be in flight: the window, and as many again to make the next batches from.
+   */
+  public int capacity() {
+    return 2 * settings.window(form()) + (overflowing ? OVERFLOW : 0);
+  }
+
+  /** Whether a new input would be sent at once. */
+  public boolean hasRoom() {
+    return isReady() && onTrial == null && window.room(Integer.MAX_VALUE) > 0;
+  }
+
+  public void stopTicks() {
+    ticks.stop();
+  }
+
+  @Override
+  public ChildStatus status() {
+    return new ChildStatus(
+        waitingFor(),
+        (long) waiting.size() + suspects.size() + window.unworked(),
+        held.undecided(),
+        false);
+  }
+
+  @Override
+  void greeted(long now) {
+    window = newWindow();
+    heartbeat(now);
+  }
+
+  @Override
+  void synced(boolean afterError, long now) {
+    if (!isReady() && !afterError) {
+      becomeReady();
+      ticks.start(now);
+    }
+    window.workedUpTo(heartbeats.answered(afterError), now, held::workedThrough);
+  }
+
+  @Override
+  void replied(FromChild.Reply reply, long now) throws BrokenFrameException {
+    if (reply.worked() < 0 || reply.worked() > window.unworked()) {
+      throw new BrokenFrameException(
+          "it claims to have worked through "
+              + reply.worked()
+              + " inputs, but had "
+              + window.unworked());
+    }
+    for (Emit emit : reply.emits()) {
+      emit(emit);
+    }
+    reply.fails().forEach(id -> settle(id, false, now));
+    reply.acks().forEach(id -> settle(id, true, now));
+    window.workedUpTo(window.worked() + reply.worked(), now, held::workedThrough);
+  }
+
+  private void emit(Emit emit) {
+    List<Integer> tasks = List.of();
+    try {
+      String stream = emitCheck.check(emit);
+      tasks = output.emit(stream, anchors(emit), emit.values(), emit.task());
+    } catch (ValueException | RuntimeException e) {
+      effects.report(ChildFault.Kind.REFUSED, emitCheck.refusal(emit, e));
+      for (long id : emit.anchors()) {
+        Input<T> anchor = held.get(id);
+        if (anchor != null && !anchor.refused) {
+          held.refuse(anchor);
+          output.fail(anchor.handle);
+        }
+      }
+    }
+    if (emit.needTaskIds()) {
+      send(new ToChild.TaskIds(tasks));
+    }
+  }
+
+  private List<T> anchors(Emit emit) throws ValueException {
+    List<T> anchors = new ArrayList<>(emit.anchors().size());
+    for (long id : emit.anchors()) {
+      Input<T> anchor = held.get(id);
+      if (anchor != null) {
+        anchors.add(anchor.handle);
+      } else if (!held.excuses(id)) {
+        throw new ValueException("it has an unknown anchor: " + describeUnheld(id));
+      }
+    }
+    return anchors;
+  }
+
+  private void settle(long id, boolean acked, long now) {
+    Input<T> input = held.remove(id);
+    if (input == null) {
+      if (!held.excuses(id)) {
+        effects.warn("ignored " + (acked ? "an ack" : "a fail") + " of " + describeUnheld(id));
+      }
+      return;
+    }
+    if (heartbeats.inDoubt()) {
+      window.workedUpTo(heartbeats.reached(id), now, held::workedThrough);
+    }
+    if (input.refused) {
+      return;
+    } else if (acked) {
+      output.ack(input.handle);
+    } else {
+      output.fail(input.handle);
+    }
+  }
+
+  private String describeUnheld(long id) {
+    return id == Ids.UNKNOWN || id >= nextInputId
+        ? "an id that the host never sent"
+        : "input " + id + ", which was already acked or failed";
+  }
+
+  @Override
+  long advance(long now) {
+    long wakeAt = reviewBacklog(now);
+    if (!isReady()) {
+      return heartbeats.inDoubt() ? Math.min(wakeAt, keepAlive(now)) : wakeAt;
+    }
+    // Ticks do not pile up behind a slow child: the next waits until the last is worked through.
+    if (lastTickPosition <= window.worked()) {
+      if (ticks.dueAt() <= now) {
+        ticks.advance(now);
+        tick(null, now);
+      } else {
+        wakeAt = Math.min(wakeAt, ticks.dueAt());
+      }
+    }
+    if (trySuspects(now)) {
+      wakeAt = window.unworked() == 0 ? Math.min(wakeAt, trialStartedAt + TRIAL_NANOS) : wakeAt;
+    } else {
+      sendWaiting(now);
+    }
+    refuseExcess();
+    return Math.min(wakeAt, keepAlive(now));
+  }
+
+  private void sendWaiting(long now) {
+    for (int room = window.room(waiting.size()); room > 0; room = window.room(waiting.size())) {
+      if (ticks.matches(waiting.element().tuple)) {
+        tick(waiting.remove().tuple, now);
+        continue;
+      }
+      List<Input<T>> batch = new ArrayList<>(room);
+      long weight = 0;
+      do {
+        weight += waiting.element().weight;
+        batch.add(waiting.remove());
+      } while (batch.size() < room
+          && weight + waiting.element().weight <= maxBatchWeight
+          && !ticks.matches(waiting.element().tuple));
+      sendInputs(batch, now);
+    }
+  }
+
+  /** Feeds the suspects one at a time, and returns whether one is still on trial. */
+  private boolean trySuspects(long now) {
+    Input<T> current = onTrial;
+    if (current != null) {
+      if (window.unworked() > 0) {
+        return true;
+      }
+      // A second crash with no culprit came later, from a timer or a tick: wait for that too.
+      if (current.crashes > 1 && held.get(current.id) != null) {
+        if (ticks.expected() && trialTicks++ < TRIAL_TICKS) {
+          tick(null, now);
+          return true;
+        } else if (!ticks.expected() && now < trialStartedAt + TRIAL_NANOS) {
+          return true;
+        }
+      }
+    }
+    onTrial = suspects.poll();
+    if (onTrial == null) {
+      return false;
+    }
+    trialTicks = 0;
+    trialStartedAt = now;
+    sendInputs(List.of(onTrial), now);
+    return true;
+  }
+
+  private void sendInputs(List<Input<T>> inputs, long now) {
+    long firstId = nextInputId;
+    List<InputTuple> tuples = new ArrayList<>(inputs.size());
+    for (Input<T> input : inputs) {
+      input.id = nextInputId++;
+      held.add(input);
+      tuples.add(input.tuple);
+    }
+    noteWorkGiven();
+    sendBatch(new ToChild.Batch(firstId, tuples), inputs, now);
+  }
+
+  private void tick(@Nullable InputTuple fromStorm, long now) {
+    sendBatch(
+        new ToChild.Batch(nextSystemId--, List.of(ticks.tuple(fromStorm, form()))), List.of(), now);
+    lastTickPosition = window.sent();
+  }
+
+  private void sendBatch(ToChild.Batch batch, List<Input<T>> inputs, long now) {
+    if (owed() == null) {
+      restartClock(now);
+    }
+    send(batch);
+    window.add(inputs, now);
+    if (form() != Form.BATCHED) {
+      heartbeat(now);
+    }
+  }
+
+  /**
+   * Asks an idle child for a sign of life once a second, so that a hang is found before work comes.
+   */
+  private long keepAlive(long now) {
+    if (owed() != null && !heartbeats.inDoubt()) {
+      return NEVER;
+    }
+    long dueAt = Math.max(lastHeartbeatAt, lastProgress()) + SECOND;
+    if (now < dueAt) {
+      return dueAt;
+    }
+    if (owed() == null) {
+      restartClock(now);
+    }
+    heartbeat(now);
+    return now + SECOND;
+  }
+
+  private void heartbeat(long now) {
+    send(new ToChild.Heartbeat(nextSystemId--));
+    heartbeats.add(window.sent(), nextInputId);
+    lastHeartbeatAt = now;
+  }
+
+  private void refuseExcess() {
+    int excess = held.size() - window.unworked() - settings.maxHeld();
+    int failed = 0;
+    for (; excess > 0; excess--) {
+      Input<T> oldest = held.oldest();
+      held.forget(oldest);
+      if (oldest.tracked && !oldest.refused) {
+        output.fail(oldest.handle);
+        failed++;
+      }
+    }
+    if (failed > 0) {
+      effects.report(
+          ChildFault.Kind.REFUSED,
+          "the child holds more than "
+              + settings.maxHeld()
+              + " inputs that it has neither acked nor failed (conch.max.held); failed the oldest "
+              + failed);
+    }
+  }
+
+  /**
+   * Keeps inputs that wait for a working child from timing out, which would only add to the
+   * backlog.
+   */
+  private long reviewBacklog(long now) {
+    if (settings.messageTimeout() == 0) {
+      return NEVER;
+    }
+    if (now >= nextReviewAt) {
+      nextReviewAt = now + settings.messageTimeout() / REVIEWS_PER_MESSAGE_TIMEOUT;
+      List<Input<T>> backlog =
+          Stream.of(window.inputs(), suspects.stream(), waiting.stream())
+              .flatMap(inputs -> inputs)
+              .filter(input -> input.tracked)
+              .toList();
+      overflowing = isPromising() && backlog.stream().anyMatch(input -> input.stale);
+      for (Input<T> input : backlog) {
+        input.stale = true;
+        if (overflowing) {
+          output.resetTimeout(input.handle);
+        }
+      }
+    }
+    return nextReviewAt;
+  }
+
+  @Override
+  @Nullable String owed() {
+    if (window.unworked() > 0) {
+      return "it to work through "
+          + window.unworked()
+          + (window.unworked() == 1 ? " input" : " inputs");
+    }
+    return heartbeats.isEmpty() ? null : "an answer to a heartbeat";
+  }
+
+  @Override
+  @Nullable String forgetChild() {
+    List<Input<T>> lost = held.undecidedInputs();
+    Input<T> culprit =
+        onTrial != null && lost.contains(onTrial) && (lost.size() == 1 || onTrial.crashes > 1)
+            ? onTrial
+            : null;
+    for (int i = lost.size() - 1; i >= 0; i--) {
+      Input<T> input = lost.get(i);
+      if (input != culprit) {
+        input.crashes++;
+        suspects.addFirst(input);
+      }
+    }
+    held = new HeldInputs<>();
+    heartbeats = new Heartbeats();
+    window = newWindow();
+    onTrial = null;
+    lastTickPosition = 0;
+    if (culprit == null) {
+      return null;
+    }
+    output.fail(culprit.handle);
+    return "failed the input from '"
+        + culprit.tuple.source().component()
+        + "' that it was given alone";
+  }
+
+  private Window<T> newWindow() {
+    return new Window<>(settings.window(form()), form(), effects);
+  }
+}

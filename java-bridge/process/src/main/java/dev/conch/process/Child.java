@@ -1,0 +1,197 @@
+package dev.conch.process;
+
+import dev.conch.wire.BrokenFrameException;
+import dev.conch.wire.Decoder;
+import dev.conch.wire.FromChild;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One operating-system process. Threads of its own serve its three pipes, so that whoever owns it
+ * is never blocked by what the process does or fails to do.
+ */
+public final class Child {
+  private static final byte[] CLOSE = new byte[0];
+  private static final int READ_SIZE = 1 << 16;
+  private static final int READS_AHEAD = 4;
+
+  /** How long the rest of the output may take to arrive once the child is known to be lost. */
+  private static final long LAST_WORDS_MILLIS = 100;
+
+  /**
+   * The messages of one read.
+   *
+   * @param end if nothing more will come, why not
+   * @param broken whether that is because of something that the child sent
+   */
+  public record Output(List<FromChild> messages, @Nullable String end, boolean broken) {}
+
+  /**
+   * How a child ended.
+   *
+   * @param status its exit status, or null if it had to be stopped
+   */
+  public record Exit(@Nullable Integer status, List<String> lastStderr) {}
+
+  private final ProcessTree tree;
+  private final Runnable onOutput;
+  private final StderrLines stderr;
+  private final BlockingQueue<byte[]> writes = new LinkedBlockingQueue<>();
+  private final BlockingQueue<Output> outputs = new ArrayBlockingQueue<>(READS_AHEAD);
+  private final Thread reader;
+  private final Thread stderrReader;
+  private final Thread writer;
+  private volatile boolean reading;
+  private volatile boolean stopping;
+
+  /**
+   * Starts the process. {@code onOutput} is run, on another thread, when {@link #poll} has
+   * something.
+   */
+  public Child(
+      String name, Launch launch, Decoder decoder, Consumer<String> stderrLog, Runnable onOutput)
+      throws IOException {
+    this.tree = new ProcessTree(launch);
+    this.onOutput = onOutput;
+    this.stderr = new StderrLines(stderrLog);
+    this.reader = thread(name + "-stdout", () -> read(decoder));
+    this.stderrReader = thread(name + "-stderr", () -> stderr.drain(tree.root().getErrorStream()));
+    this.writer = thread(name + "-stdin", this::write);
+    reader.start();
+    stderrReader.start();
+    writer.start();
+  }
+
+  private static Thread thread(String name, Runnable work) {
+    Thread thread = new Thread(work, name);
+    thread.setDaemon(true);
+    return thread;
+  }
+
+  public long pid() {
+    return tree.root().pid();
+  }
+
+  /** Queues bytes for standard input. */
+  public void send(byte[] bytes) {
+    writes.add(bytes);
+  }
+
+  /** Closes standard input, once what is queued has been written. */
+  public void closeInput() {
+    writes.add(CLOSE);
+  }
+
+  /** The next output, if there is any. */
+  public @Nullable Output poll() {
+    return outputs.poll();
+  }
+
+  /**
+   * Closes standard input, then sends TERM, then KILL, to the whole tree, with this long for each.
+   */
+  public Exit stop(Duration grace) throws InterruptedException {
+    stopping = true;
+    closeInput();
+    outputs.clear();
+    Integer status = null;
+    try {
+      if (tree.root().waitFor(grace.toNanos(), TimeUnit.NANOSECONDS)) {
+        status = tree.root().exitValue();
+      }
+    } finally {
+      tree.stop(grace);
+      reader.interrupt();
+      writer.interrupt();
+    }
+    stderrReader.join(LAST_WORDS_MILLIS);
+    return new Exit(status, stderr.lastLines());
+  }
+
+  private void read(Decoder decoder) {
+    byte[] bytes = new byte[READ_SIZE];
+    List<FromChild> messages = new ArrayList<>();
+    Output last;
+    try (InputStream stdout = tree.root().getInputStream()) {
+      try {
+        for (int length = readSome(stdout, bytes); length >= 0; length = readSome(stdout, bytes)) {
+          decoder.feed(bytes, length, messages::add);
+          if (!messages.isEmpty()) {
+            hand(new Output(messages, null, false));
+            messages = new ArrayList<>();
+          }
+        }
+        decoder.end(messages::add);
+        last = new Output(messages, "closed its standard output", false);
+      } catch (BrokenFrameException e) {
+        last = new Output(messages, "broke the protocol: " + e.getMessage(), true);
+      } catch (OutOfMemoryError e) {
+        last = new Output(messages, "sent a message that does not fit in the worker's heap", true);
+      }
+      hand(last);
+    } catch (IOException | RuntimeException e) {
+      hand(new Output(messages, "could not be read from: " + e, true));
+    }
+  }
+
+  private int readSome(InputStream stdout, byte[] bytes) throws IOException {
+    reading = true;
+    int length = stdout.read(bytes);
+    reading = false;
+    return length;
+  }
+
+  private void write() {
+    try (OutputStream stdin = tree.root().getOutputStream()) {
+      while (tree.root().isAlive()) {
+        byte[] bytes = writes.poll(LAST_WORDS_MILLIS * 5, TimeUnit.MILLISECONDS);
+        if (bytes == CLOSE) {
+          return;
+        } else if (bytes != null) {
+          stdin.write(bytes);
+          stdin.flush();
+        }
+      }
+    } catch (IOException e) {
+      // Reported below, unless the end of standard output says it first.
+    } catch (InterruptedException e) {
+      return;
+    }
+    reportOnceDrained();
+  }
+
+  /** A grandchild can keep standard output open, so its end cannot be the only sign of a loss. */
+  private void reportOnceDrained() {
+    try {
+      do {
+        reader.join(LAST_WORDS_MILLIS);
+      } while (reader.isAlive() && !reading && !stopping);
+    } catch (InterruptedException e) {
+      return;
+    }
+    if (reader.isAlive()) {
+      hand(new Output(List.of(), "closed its standard input", false));
+    }
+  }
+
+  private void hand(Output output) {
+    try {
+      if (!stopping) {
+        outputs.put(output);
+        onOutput.run();
+      }
+    } catch (InterruptedException e) {
+      // Only stop() interrupts, and it wants no more output.
+    }
+  }
+}

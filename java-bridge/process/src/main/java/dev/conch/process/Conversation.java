@@ -1,0 +1,229 @@
+package dev.conch.process;
+
+import dev.conch.wire.BrokenFrameException;
+import dev.conch.wire.Form;
+import dev.conch.wire.FromChild;
+import dev.conch.wire.ToChild;
+import dev.conch.wire.Weigher;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the host has said to a task's children and heard from them, through any number of restarts.
+ * It has no threads, clock or I/O: messages and the time go in, and effects come out. This part is
+ * common to bolts and spouts: the handshake, liveness, and the pause before a restart.
+ */
+public abstract sealed class Conversation permits BoltConversation, SpoutConversation {
+  static final long NEVER = Long.MAX_VALUE;
+  static final long MILLISECOND = 1_000_000;
+  static final long SECOND = 1000 * MILLISECOND;
+
+  private static final long FIRST_BACKOFF = 50 * MILLISECOND;
+  private static final long MAX_BACKOFF = 10 * SECOND;
+
+  private static final long HELD_UP = 100 * MILLISECOND;
+
+  private enum Phase {
+    NO_CHILD,
+    HANDSHAKE,
+    FIRST_ANSWER,
+    READY
+  }
+
+  /** What the loss of a child cost, and when to start the next. */
+  record Loss(ChildFault.Kind kind, String consequence, long restartAt) {}
+
+  final Settings settings;
+  final Effects effects;
+  final Weigher weigher;
+  final EmitCheck emitCheck;
+  private final ToChild.Handshake handshake;
+
+  private Phase phase = Phase.NO_CHILD;
+  private Form form = Form.CLASSIC;
+  private long startedAt;
+  private long lastProgress;
+  private long backoff;
+  private boolean afterError;
+  private boolean givenWork;
+
+  Conversation(ToChild.Handshake handshake, Settings settings, Effects effects) {
+    this.handshake = handshake;
+    this.settings = settings;
+    this.effects = effects;
+    this.weigher = settings.framing().weigher(handshake.offer().limits());
+    this.emitCheck = new EmitCheck(handshake.offer(), weigher);
+  }
+
+  /** The child has answered the handshake. */
+  abstract void greeted(long now);
+
+  abstract void replied(FromChild.Reply reply, long now) throws BrokenFrameException;
+
+  /** The child sent a sync. pystorm sends one after every error, which answers nothing. */
+  abstract void synced(boolean afterError, long now);
+
+  /** Sends whatever can be sent, and returns when to be called again at the latest. */
+  abstract long advance(long now);
+
+  /** What the child owes the host, in words, or null if it owes nothing. */
+  abstract @Nullable String owed();
+
+  /** Forgets the child. Returns what became of the input that is to blame, if one is. */
+  abstract @Nullable String forgetChild();
+
+  /** Whether the host has room for more of the child's output. */
+  boolean listening() {
+    return true;
+  }
+
+  /** How far the task is. */
+  public abstract ChildStatus status();
+
+  final void childStarted(long now) {
+    phase = Phase.HANDSHAKE;
+    form = Form.CLASSIC;
+    startedAt = now;
+    givenWork = false;
+    send(handshake);
+  }
+
+  final void receive(FromChild message, long now) throws BrokenFrameException {
+    if (message instanceof FromChild.ErrorReport error) {
+      effects.report(ChildFault.Kind.REPORTED, error.text());
+    } else if (message instanceof FromChild.Pid pid) {
+      greet(pid.form(), now);
+    } else if (phase == Phase.HANDSHAKE) {
+      throw new BrokenFrameException("its first message must be its pid");
+    } else if (message instanceof FromChild.Reply reply) {
+      if (reply.worked() > 0
+          || !reply.emits().isEmpty()
+          || !reply.acks().isEmpty()
+          || !reply.fails().isEmpty()) {
+        lastProgress = now;
+      }
+      replied(reply, now);
+    } else if (message instanceof FromChild.Sync) {
+      lastProgress = now;
+      synced(afterError && form == Form.CLASSIC, now);
+    }
+    afterError = message instanceof FromChild.ErrorReport;
+  }
+
+  private void greet(Form chosen, long now) throws BrokenFrameException {
+    if (phase != Phase.HANDSHAKE) {
+      throw new BrokenFrameException("it sent its pid twice");
+    } else if (chosen == Form.BATCHED && !handshake.offer().batch()) {
+      throw new BrokenFrameException("it chose the batched form, which was not offered");
+    }
+    form = chosen;
+    phase = Phase.FIRST_ANSWER;
+    greeted(now);
+  }
+
+  /**
+   * While Storm holds the host up, the child can be neither heard nor answered, so it is not late.
+   */
+  final void hostWasBusy(long from, long now) {
+    if (now - from > HELD_UP) {
+      lastProgress = Math.min(now, lastProgress + now - from);
+    }
+  }
+
+  /** When the child will have been silent for too long. */
+  final long deadline() {
+    if (phase == Phase.NO_CHILD || (phase != Phase.HANDSHAKE && owed() == null)) {
+      return NEVER;
+    }
+    return phase == Phase.READY
+        ? lastProgress + settings.timeout()
+        : startedAt + settings.startTimeout();
+  }
+
+  /** The error for a child that has passed its {@link #deadline}. */
+  final String silence() {
+    return phase == Phase.READY
+        ? "made no progress for "
+            + settings.timeout() / SECOND
+            + " s (topology.subprocess.timeout.secs) while the host waited for "
+            + owed()
+        : "was silent for "
+            + settings.startTimeout() / SECOND
+            + " s (conch.start.timeout.secs) while the host waited for "
+            + waitingFor();
+  }
+
+  final Loss childLost(long now) {
+    ChildFault.Kind kind =
+        phase != Phase.READY
+            ? ChildFault.Kind.START
+            : givenWork ? ChildFault.Kind.CRASH : ChildFault.Kind.IDLE_CRASH;
+    String blame = forgetChild();
+    // A bad input is no reason to make the good ones wait, nor is a crash long ago.
+    if (blame != null || (phase == Phase.READY && now - startedAt > Math.max(SECOND, backoff))) {
+      backoff = 0;
+    }
+    long pause = backoff;
+    backoff = Math.min(MAX_BACKOFF, Math.max(FIRST_BACKOFF, 2 * backoff));
+    phase = Phase.NO_CHILD;
+    String restart =
+        pause == 0
+            ? "starting a new child"
+            : "starting a new child in " + pause / MILLISECOND + " ms";
+    return new Loss(kind, blame == null ? restart : blame + "; " + restart, now + pause);
+  }
+
+  final @Nullable String waitingFor() {
+    return switch (phase) {
+      case NO_CHILD -> "a child to start";
+      case HANDSHAKE -> "an answer to the handshake";
+      case FIRST_ANSWER -> owed();
+      case READY -> null;
+    };
+  }
+
+  final void send(ToChild message) {
+    effects.send(message, form);
+  }
+
+  /** Starts the child's time anew: it cannot be late with what it has only now been given. */
+  final void restartClock(long now) {
+    lastProgress = now;
+    if (phase == Phase.FIRST_ANSWER) {
+      startedAt =
+          Math.max(
+              startedAt,
+              now
+                  - settings.startTimeout()
+                  + Math.min(settings.startTimeout(), settings.timeout()));
+    }
+  }
+
+  final void becomeReady() {
+    phase = Phase.READY;
+  }
+
+  final void noteWorkGiven() {
+    givenWork = true;
+  }
+
+  final boolean isGreeted() {
+    return phase == Phase.FIRST_ANSWER || phase == Phase.READY;
+  }
+
+  final boolean isReady() {
+    return phase == Phase.READY;
+  }
+
+  /** Whether a child is working or on its way, rather than failing again and again. */
+  final boolean isPromising() {
+    return phase == Phase.READY || backoff <= 2 * FIRST_BACKOFF;
+  }
+
+  final long lastProgress() {
+    return lastProgress;
+  }
+
+  final Form form() {
+    return form;
+  }
+}

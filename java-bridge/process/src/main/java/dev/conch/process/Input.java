@@ -1,0 +1,28 @@
+package dev.conch.process;
+
+import dev.conch.wire.InputTuple;
+
+/** One input of a bolt, from its arrival until it is acked or failed. */
+public final class Input<T> {
+  final InputTuple tuple;
+  final T handle;
+
+  /** Whether Storm's ackers follow it, so that it can time out and be replayed. */
+  final boolean tracked;
+
+  long id;
+  long weight;
+  int crashes;
+
+  /** The host has failed it, and the child does not know. */
+  boolean refused;
+
+  /** It was already waiting when the backlog was last looked over. */
+  boolean stale;
+
+  public Input(InputTuple tuple, T handle, boolean tracked) {
+    this.tuple = tuple;
+    this.handle = handle;
+    this.tracked = tracked;
+  }
+}

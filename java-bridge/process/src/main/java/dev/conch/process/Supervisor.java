@@ -1,0 +1,322 @@
+package dev.conch.process;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.conch.wire.BrokenFrameException;
+import dev.conch.wire.Encoder;
+import dev.conch.wire.Form;
+import dev.conch.wire.Framing;
+import dev.conch.wire.FromChild;
+import dev.conch.wire.ToChild;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps a child running for a conversation: starts it, carries messages both ways, and replaces it
+ * when it is lost. All of the conversation's calls and effects happen on this class's one thread.
+ */
+public final class Supervisor implements Effects {
+  private static final Duration STOP_GRACE = Duration.ofSeconds(1);
+  private static final Duration REPLACE_GRACE = Duration.ofMillis(100);
+  private static final int LINES_PER_SECOND = 100;
+  private static final int LINE_BURST = 1000;
+  private static final int WARNING_BURST = 10;
+  private static final int SIGNALLED = 128;
+
+  /** The task that the child works for. Only {@code log} is called from other threads. */
+  public interface Task {
+    /** Hands the conversation what has come from outside. */
+    void beforeTurn(long now);
+
+    /** Publishes what the conversation did. Returns whether more has come meanwhile. */
+    boolean afterTurn();
+
+    void childStarted(long pid, boolean replacement);
+
+    void fault(ChildFault fault);
+
+    void log(FromChild.Log line);
+
+    void metric(FromChild.Metric metric);
+
+    void measured(int tuples, long roundTripNanos);
+  }
+
+  private final String who;
+  private final Launch launch;
+  private final ToChild.Handshake handshake;
+  private final Framing framing;
+  private final Encoder encoder;
+  private final Task task;
+  private final RateLimit stderr;
+  private final RateLimit stray;
+  private final RateLimit warnings;
+  private final long origin = System.nanoTime();
+
+  private ByteArrayOutputStream unsent = new ByteArrayOutputStream();
+  private volatile @Nullable Thread thread;
+  private volatile boolean closed;
+  private @Nullable Child child;
+  private long claimedPid;
+  private long restartAt;
+  private boolean everStarted;
+  private String lastError = "";
+
+  /** {@code who} names the component and task, in errors. */
+  public Supervisor(
+      String who, Launch launch, ToChild.Handshake handshake, Framing framing, Task task) {
+    Map<String, String> env = new HashMap<>(launch.env());
+    env.put("CONCH_FRAMING", framing.toString());
+    this.who = who;
+    this.launch = new Launch(launch.command(), launch.directory(), env);
+    this.handshake = handshake;
+    this.framing = framing;
+    this.encoder = framing.encoder();
+    this.task = task;
+    Consumer<String> info = line -> task.log(new FromChild.Log(FromChild.Log.INFO, line));
+    this.stderr =
+        new RateLimit(
+            "lines of standard error", LINES_PER_SECOND, LINE_BURST, System::nanoTime, info);
+    this.stray =
+        new RateLimit(
+            "lines of standard output", LINES_PER_SECOND, LINE_BURST, System::nanoTime, info);
+    this.warnings =
+        new RateLimit(
+            "warnings",
+            1,
+            WARNING_BURST,
+            System::nanoTime,
+            line -> task.log(new FromChild.Log(FromChild.Log.WARN, line)));
+  }
+
+  /** Starts the first child, in the background. */
+  public void start(Conversation conversation) {
+    Thread started = new Thread(() -> run(conversation), "conch " + who);
+    started.setDaemon(true);
+    thread = started;
+    started.start();
+  }
+
+  /** Asks for another turn. Any thread may call it. */
+  public void wake() {
+    LockSupport.unpark(thread);
+  }
+
+  /** Stops the child and all that it started, and returns when they are gone. */
+  public void close() {
+    closed = true;
+    wake();
+    // Storm interrupts an executor to stop it, and the child must go all the same.
+    boolean interrupted = Thread.interrupted();
+    try {
+      requireNonNull(thread).join(STOP_GRACE.multipliedBy(5).toMillis());
+    } catch (InterruptedException e) {
+      interrupted = true;
+    }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private void run(Conversation conversation) {
+    try {
+      while (!closed) {
+        try {
+          long startedAt = now();
+          long wakeAt = turn(conversation, startedAt);
+          boolean more = task.afterTurn();
+          conversation.hostWasBusy(startedAt, now());
+          if (!more && wakeAt > now()) {
+            LockSupport.parkNanos(wakeAt - now());
+          }
+        } catch (RuntimeException e) {
+          // Storm's collector or a user's log handler threw. The task must outlive that too.
+          replace(conversation, "could not be served: " + e, true);
+        }
+      }
+      stopChild(STOP_GRACE);
+      stderr.flush();
+      stray.flush();
+      warnings.flush();
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  /** Does all that can be done now, and returns when there will be more to do. */
+  private long turn(Conversation conversation, long startedAt) throws InterruptedException {
+    if (child == null && startedAt >= restartAt) {
+      startChild(conversation);
+    }
+    boolean heard = hear(conversation);
+    task.beforeTurn(now());
+    long wakeAt = conversation.advance(now());
+    Child current = child;
+    if (current == null) {
+      return Math.min(wakeAt, restartAt);
+    }
+    if (unsent.size() > 0) {
+      current.send(unsent.toByteArray());
+      unsent = new ByteArrayOutputStream();
+    }
+    if (startedAt >= conversation.deadline()) {
+      replace(conversation, conversation.silence(), true);
+      return 0;
+    }
+    return heard ? 0 : Math.min(wakeAt, conversation.deadline());
+  }
+
+  /** Takes one read's messages, and returns whether there were any. */
+  private boolean hear(Conversation conversation) throws InterruptedException {
+    Child.Output output = child == null || !conversation.listening() ? null : child.poll();
+    if (output == null) {
+      return false;
+    }
+
+    long now = now();
+    try {
+      for (FromChild message : output.messages()) {
+
+        receive(conversation, message, now);
+      }
+      if (output.end() != null) {
+        replace(conversation, output.end(), output.broken());
+      }
+    } catch (BrokenFrameException e) {
+      replace(conversation, "broke the protocol: " + e.getMessage(), true);
+    }
+    return true;
+  }
+
+  private void receive(Conversation conversation, FromChild message, long now)
+      throws BrokenFrameException {
+    if (message instanceof FromChild.Log line) {
+      task.log(line);
+    } else if (message instanceof FromChild.Stray text) {
+      stray.accept(text.text());
+    } else if (message instanceof FromChild.Metric metric) {
+      task.metric(metric);
+    } else {
+      if (message instanceof FromChild.Pid pid) {
+        claimedPid = pid.pid();
+      }
+      // Storm's clients report an exception and then exit: only then does it explain the exit.
+      lastError =
+          message instanceof FromChild.ErrorReport error
+              ? error.text()
+              : conversation.isReady() ? "" : lastError;
+      conversation.receive(message, now);
+    }
+  }
+
+  private void startChild(Conversation conversation) {
+    try {
+      Child started =
+          new Child(
+              "conch " + who,
+              launch,
+              framing.decoder(handshake.offer().limits()),
+              stderr,
+              this::wake);
+      child = started;
+      lastError = "";
+      task.childStarted(started.pid(), everStarted);
+      everStarted = true;
+      conversation.childStarted(now());
+    } catch (IOException e) {
+      lose(conversation, "could not be started: " + e.getMessage(), List.of());
+    }
+  }
+
+  /**
+   * {@code problem} is the first thing that went wrong. Unless it is the cause, an exit explains
+   * more.
+   */
+  private void replace(Conversation conversation, String problem, boolean isCause)
+      throws InterruptedException {
+    Child.Exit exit = stopChild(REPLACE_GRACE);
+    Integer status = exit.status();
+    if (status == null) {
+      lose(conversation, problem + ", and was killed", exit.lastStderr());
+    } else {
+      String ended =
+          "exited with status "
+              + status
+              + (status > SIGNALLED && status < SIGNALLED + 32
+                  ? " (signal " + (status - SIGNALLED) + ")"
+                  : "");
+      lose(conversation, isCause ? problem + ", and " + ended : ended, exit.lastStderr());
+    }
+  }
+
+  private void lose(Conversation conversation, String problem, List<String> lastStderr) {
+    Conversation.Loss loss = conversation.childLost(now());
+    restartAt = loss.restartAt();
+    StringBuilder message = new StringBuilder("the child ").append(problem);
+    message.append(
+        loss.kind() == ChildFault.Kind.START ? " before it was ready" : "; " + loss.consequence());
+    if (!lastError.isEmpty()) {
+      message.append("\nits last error:\n").append(lastError.indent(2).stripTrailing());
+    }
+    if (!lastStderr.isEmpty()) {
+      message
+          .append("\nits last lines of standard error:\n  ")
+          .append(String.join("\n  ", lastStderr));
+    }
+    report(loss.kind(), message.toString());
+  }
+
+  private Child.Exit stopChild(Duration grace) throws InterruptedException {
+    Child stopped = child;
+    child = null;
+    unsent.reset();
+    if (stopped == null) {
+      return new Child.Exit(null, List.of());
+    }
+    Child.Exit exit = stopped.stop(grace);
+    // Storm kills every pid in this folder when the worker ends, and by then it may be another's.
+    for (long pid : new long[] {stopped.pid(), claimedPid}) {
+      try {
+        Files.deleteIfExists(Path.of(handshake.pidDir(), Long.toString(pid)));
+      } catch (IOException e) {
+        warn("could not delete a pid file: " + e.getMessage());
+      }
+    }
+    claimedPid = 0;
+    return exit;
+  }
+
+  private long now() {
+    return System.nanoTime() - origin;
+  }
+
+  @Override
+  public void send(ToChild message, Form form) {
+    encoder.encode(message, form, unsent);
+  }
+
+  @Override
+  public void report(ChildFault.Kind kind, String problem) {
+    task.fault(
+        new ChildFault(kind, who + " (" + String.join(" ", launch.command()) + "): " + problem));
+  }
+
+  @Override
+  public void warn(String problem) {
+    warnings.accept(problem);
+  }
+
+  @Override
+  public void measured(int tuples, long roundTripNanos) {
+    task.measured(tuples, roundTripNanos);
+  }
+}

@@ -1,0 +1,84 @@
+package dev.conch.wire;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Emits that share a stream, by column, whatever the framing. Empty anchors or ids mean none. */
+record EmitGroup(
+    String stream,
+    int count,
+    List<? extends List<? extends @Nullable Object>> columns,
+    List<List<Long>> anchors,
+    List<? extends @Nullable Object> ids,
+    int task,
+    boolean needTaskIds) {
+
+  /** Tuples with no fields take no bytes, so the frame limit does not bound them. */
+  private static final int MAX_EMPTY_TUPLES = 1 << 20;
+
+  /** The groups' emits, in the order that the child made them. */
+  static List<Emit> interleave(List<EmitGroup> groups, long[] order) throws BrokenFrameException {
+    long total = 0;
+    long empty = 0;
+    for (EmitGroup group : groups) {
+      group.check();
+      total += group.count;
+      empty += group.columns.isEmpty() ? group.count : 0;
+    }
+    if (empty > MAX_EMPTY_TUPLES) {
+      throw new BrokenFrameException(
+          "a reply has more than " + MAX_EMPTY_TUPLES + " tuples with no fields");
+    }
+    List<Emit> emits = new ArrayList<>((int) total);
+    if (order.length == 0) {
+      for (EmitGroup group : groups) {
+        for (int row = 0; row < group.count; row++) {
+          emits.add(group.emit(row));
+        }
+      }
+      return emits;
+    }
+    int[] taken = new int[groups.size()];
+    for (long index : order) {
+      if (order.length != total
+          || index < 0
+          || index >= taken.length
+          || taken[(int) index] == groups.get((int) index).count) {
+        throw new BrokenFrameException(
+            "'order' does not list each group once for each of its tuples");
+      }
+      emits.add(groups.get((int) index).emit(taken[(int) index]++));
+    }
+    return emits;
+  }
+
+  private void check() throws BrokenFrameException {
+    boolean even =
+        count >= 0
+            && (anchors.isEmpty() || anchors.size() == count)
+            && (ids.isEmpty() || ids.size() == count);
+    for (List<?> column : columns) {
+      even &= column.size() == count;
+    }
+    if (!even) {
+      throw new BrokenFrameException(
+          "a group's columns, anchors and ids must each have 'count' (" + count + ") entries");
+    }
+  }
+
+  private Emit emit(int row) {
+    List<@Nullable Object> values = new ArrayList<>(columns.size());
+    for (int column = 0; column < columns.size(); column++) {
+      values.add(columns.get(column).get(row));
+    }
+    return new Emit(
+        stream,
+        values,
+        anchors.isEmpty() ? List.of() : anchors.get(row),
+        ids.isEmpty() ? null : ids.get(row),
+        task,
+        needTaskIds,
+        null);
+  }
+}

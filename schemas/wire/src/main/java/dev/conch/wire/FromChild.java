@@ -1,0 +1,52 @@
+package dev.conch.wire;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A message from a child. A classic emit, ack or fail is a {@link Reply} that holds only that. */
+public sealed interface FromChild {
+  /** The answer to the handshake. */
+  record Pid(long pid, Form form) implements FromChild {}
+
+  /**
+   * Work done.
+   *
+   * @param worked how many more inputs a bolt has worked through; for a spout, 1 ends the command
+   * @param finished whether a spout has no more tuples
+   */
+  record Reply(List<Emit> emits, Ids acks, Ids fails, int worked, boolean finished)
+      implements FromChild {
+    public static Reply of(Emit emit) {
+      return new Reply(List.of(emit), Ids.NONE, Ids.NONE, 0, false);
+    }
+
+    public static Reply ack(long id) {
+      return new Reply(List.of(), Ids.of(id), Ids.NONE, 0, false);
+    }
+
+    public static Reply fail(long id) {
+      return new Reply(List.of(), Ids.NONE, Ids.of(id), 0, false);
+    }
+
+    public static Reply finish() {
+      return new Reply(List.of(), Ids.NONE, Ids.NONE, 0, true);
+    }
+  }
+
+  /** The answer to a heartbeat, or the end of a classic spout's command. */
+  record Sync() implements FromChild {}
+
+  /** A log line, at a level from 0 (trace) to 4 (error). */
+  record Log(int level, String text) implements FromChild {
+    public static final int INFO = 2;
+    public static final int WARN = 3;
+  }
+
+  /** An error that the child wants reported to Storm. */
+  record ErrorReport(String text) implements FromChild {}
+
+  record Metric(String name, @Nullable Object params) implements FromChild {}
+
+  /** Text on standard output that is not part of the protocol. */
+  record Stray(String text) implements FromChild {}
+}

@@ -1,0 +1,44 @@
+package dev.conch.wire;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A batch sorted into groups that share a source, whatever the framing. */
+final class InputGroups {
+  /** Storm checks a tuple's width only in local mode, so it is part of what a group shares. */
+  record Key(int input, int task, int width) {}
+
+  record Group(int index, Key key, List<List<@Nullable Object>> rows) {}
+
+  private final Map<Key, Group> groups = new LinkedHashMap<>();
+  private final int[] order;
+  private boolean interleaved;
+
+  InputGroups(List<InputTuple> tuples) {
+    order = new int[tuples.size()];
+    Group group = null;
+    int position = 0;
+    for (InputTuple tuple : tuples) {
+      Key key = new Key(tuple.source().index(), tuple.task(), tuple.values().size());
+      if (group == null || !group.key().equals(key)) {
+        interleaved |= groups.containsKey(key);
+        group = groups.computeIfAbsent(key, k -> new Group(groups.size(), k, new ArrayList<>()));
+      }
+      group.rows().add(tuple.values());
+      order[position++] = group.index();
+    }
+  }
+
+  Collection<Group> groups() {
+    return groups.values();
+  }
+
+  /** Each tuple's group, or nothing if the groups follow one another. */
+  int[] order() {
+    return interleaved ? order : new int[0];
+  }
+}

@@ -1,0 +1,149 @@
+package dev.conch.wire;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Writes the host's messages in Storm's multilang framing. */
+final class JsonEncoder implements Encoder {
+  private static final JsonFactory FACTORY =
+      JsonValues.factory(Limits.DEFAULT.maxDepth()).setRootValueSeparator(null);
+  private static final String END = "\nend\n";
+
+  @Override
+  public void encode(ToChild message, Form form, ByteArrayOutputStream bytes) {
+    try (JsonGenerator out = FACTORY.createGenerator(bytes)) {
+      if (form != Form.BATCHED) {
+        // storm.js decodes each read on its own, and would corrupt a character split between two.
+        out.setHighestNonEscapedChar(127);
+      }
+      if (message instanceof ToChild.Batch batch && form == Form.BATCHED) {
+        batch(out, batch);
+      } else if (message instanceof ToChild.Batch batch) {
+        long id = batch.firstId();
+        for (InputTuple tuple : batch.tuples()) {
+          tuple(
+              out,
+              id++,
+              tuple.source().component(),
+              tuple.source().stream().wireName(),
+              tuple.task(),
+              tuple.values());
+        }
+      } else if (message instanceof ToChild.Heartbeat heartbeat && form == Form.BATCHED) {
+        batch(out, new ToChild.Batch(heartbeat.id(), List.of()));
+      } else if (message instanceof ToChild.Heartbeat heartbeat) {
+        tuple(
+            out,
+            heartbeat.id(),
+            Source.SYSTEM_COMPONENT,
+            "__heartbeat",
+            Source.SYSTEM_TASK,
+            List.of());
+      } else {
+        JsonValues.write(out, plain(message, form));
+        out.writeRaw(END);
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static Object plain(ToChild message, Form form) {
+    if (message instanceof ToChild.TaskIds ids) {
+      return ids.tasks();
+    } else if (message instanceof ToChild.Activation activation) {
+      return Map.of("command", activation.active() ? "activate" : "deactivate");
+    } else if (message instanceof ToChild.Request request) {
+      return request(request, form);
+    }
+    ToChild.Handshake handshake = (ToChild.Handshake) message;
+    return Map.of(
+        "conf",
+        handshake.conf(),
+        "pidDir",
+        handshake.pidDir(),
+        "context",
+        handshake.context(),
+        "conch",
+        handshake.offer().describe());
+  }
+
+  private static Object request(ToChild.Request request, Form form) {
+    if (form == Form.BATCHED) {
+      return Map.of(
+          "command",
+          "next",
+          "room",
+          request.room(),
+          "ack",
+          Ids.toRanges(request.acks()),
+          "fail",
+          Ids.toRanges(request.fails()));
+    } else if (!request.acks().isEmpty()) {
+      return Map.of("command", "ack", "id", request.acks().get(0));
+    } else if (!request.fails().isEmpty()) {
+      return Map.of("command", "fail", "id", request.fails().get(0));
+    }
+    return Map.of("command", "next");
+  }
+
+  private static void tuple(
+      JsonGenerator out,
+      long id,
+      String component,
+      String stream,
+      int task,
+      List<? extends @Nullable Object> values)
+      throws IOException {
+    out.writeStartObject();
+    out.writeStringField("id", Long.toString(id));
+    out.writeStringField("comp", component);
+    out.writeStringField("stream", stream);
+    out.writeNumberField("task", task);
+    out.writeArrayFieldStart("tuple");
+    for (Object value : values) {
+      JsonValues.write(out, value);
+    }
+    out.writeEndArray();
+    out.writeEndObject();
+    out.writeRaw(END);
+  }
+
+  private static void batch(JsonGenerator out, ToChild.Batch batch) throws IOException {
+    InputGroups sorted = new InputGroups(batch.tuples());
+    out.writeStartObject();
+    out.writeStringField("command", "batch");
+    out.writeNumberField("id", batch.firstId());
+    out.writeArrayFieldStart("groups");
+    for (InputGroups.Group group : sorted.groups()) {
+      out.writeStartObject();
+      out.writeNumberField("input", group.key().input());
+      out.writeNumberField("task", group.key().task());
+      out.writeNumberField("count", group.rows().size());
+      out.writeArrayFieldStart("columns");
+      for (int column = 0; column < group.key().width(); column++) {
+        out.writeStartArray();
+        for (List<@Nullable Object> row : group.rows()) {
+          JsonValues.write(out, row.get(column));
+        }
+        out.writeEndArray();
+      }
+      out.writeEndArray();
+      out.writeEndObject();
+    }
+    out.writeEndArray();
+    int[] order = sorted.order();
+    if (order.length > 0) {
+      out.writeFieldName("order");
+      out.writeArray(order, 0, order.length);
+    }
+    out.writeEndObject();
+    out.writeRaw(END);
+  }
+}

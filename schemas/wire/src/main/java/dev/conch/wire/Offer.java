@@ -1,0 +1,86 @@
+package dev.conch.wire;
+
+import dev.conch.streams.Field;
+import dev.conch.streams.Schema;
+import dev.conch.streams.StreamSchema;
+import dev.conch.streams.Type;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * What the host tells a child beyond Storm's handshake.
+ *
+ * @param inputs a bolt's sources, the last being its ticks; empty for a spout
+ */
+public record Offer(
+    boolean batch, Limits limits, List<Source> inputs, List<StreamSchema> outputs, Schema schema) {
+  static final int VERSION = 1;
+
+  public Offer {
+    inputs = List.copyOf(inputs);
+    outputs = List.copyOf(outputs);
+  }
+
+  /** The offer as the plain maps and lists of docs/protocol.md. */
+  Map<String, Object> describe() {
+    Map<String, Object> records = new LinkedHashMap<>();
+    schema.records().forEach((name, members) -> records.put(name, describe(members)));
+    Map<String, Object> offer = new LinkedHashMap<>();
+    offer.put("version", VERSION);
+    offer.put("role", inputs.isEmpty() ? "spout" : "bolt");
+    offer.put("batch", batch);
+    offer.put("maxFrameBytes", limits.maxFrameBytes());
+    offer.put("maxDepth", limits.maxDepth());
+    offer.put("inputs", inputs.stream().map(Offer::describe).toList());
+    offer.put("outputs", outputs.stream().map(Offer::describe).toList());
+    offer.put("records", records);
+    return offer;
+  }
+
+  private static Map<String, Object> describe(Source source) {
+    Map<String, Object> input = describe(source.stream());
+    input.put("component", source.component());
+    return input;
+  }
+
+  private static Map<String, Object> describe(StreamSchema stream) {
+    Map<String, Object> described = new LinkedHashMap<>();
+    described.put("stream", stream.wireName());
+    described.put("name", stream.name());
+    described.put(
+        "columns",
+        stream.columns().stream()
+            .map(
+                column ->
+                    Map.of(
+                        "name",
+                        column.name(),
+                        "path",
+                        column.path(),
+                        "type",
+                        describe(column.type())))
+            .toList());
+    described.put("fields", describe(stream.fields()));
+    return described;
+  }
+
+  private static Object describe(List<Field> fields) {
+    return fields.stream()
+        .map(field -> Map.of("name", field.name(), "type", describe(field.type())))
+        .toList();
+  }
+
+  private static Object describe(Type type) {
+    if (type instanceof Type.OptionalOf optional) {
+      return Map.of("optional", describe(optional.element()));
+    } else if (type instanceof Type.ListOf list) {
+      return Map.of("list", describe(list.element()));
+    } else if (type instanceof Type.MapOf map) {
+      return Map.of("map", describe(map.element()));
+    } else if (type instanceof Type.RecordRef record) {
+      return Map.of("record", record.name());
+    }
+    return type.toString();
+  }
+}

@@ -1,0 +1,25 @@
+package dev.conch.wire;
+
+import java.util.List;
+import java.util.Map;
+
+/** A message from the host. In the classic form a codec writes a batch as one message per tuple. */
+public sealed interface ToChild {
+  record Handshake(Map<String, ?> conf, String pidDir, Map<String, ?> context, Offer offer)
+      implements ToChild {}
+
+  /** Tuples for a bolt, numbered from {@code firstId}. */
+  record Batch(long firstId, List<InputTuple> tuples) implements ToChild {}
+
+  /** Asks a bolt for a {@link FromChild.Sync}. */
+  record Heartbeat(long id) implements ToChild {}
+
+  /** The answer to an emit that asked where it went. */
+  record TaskIds(List<Integer> tasks) implements ToChild {}
+
+  /** One command to a spout. In the classic form it holds one ack, or one fail, or neither. */
+  record Request(int room, List<Object> acks, List<Object> fails) implements ToChild {}
+
+  /** Activates or deactivates a spout. */
+  record Activation(boolean active) implements ToChild {}
+}
