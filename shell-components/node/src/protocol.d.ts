@@ -71,6 +71,8 @@ export interface Codec {
   fail(id: Id): void;
   /** One input of a bolt, or one command of a spout, is done. */
   worked(): void;
+  /** Makes sure that the host hears of a busy child, even one with nothing else to say. */
+  showProgress(): void;
   finish(): void;
   /** Adds a message that both forms share. */
   send(message: object): void;

@@ -92,6 +92,10 @@ class BatchedCodec extends JsonCodec {
     this.#reply.worked++;
   }
 
+  showProgress() {
+    if (this.#reply.isEmpty()) this.addFrame('{"command":"reply"}');
+  }
+
   finish() {
     this.#reply.finished = true;
   }

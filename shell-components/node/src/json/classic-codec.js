@@ -71,6 +71,10 @@ class ClassicCodec extends JsonCodec {
     if (this.role === "spout") this.addFrame('{"command":"sync"}');
   }
 
+  showProgress() {
+    // A classic command holds one ack or tuple, so its answer is all the progress there is.
+  }
+
   finish() {
     this.addFrame('{"command":"finish"}');
   }

@@ -31,6 +31,8 @@ class BoltRunner {
    */
   *handle(command) {
     if (command.kind === "heartbeat") {
+      // The sync must not overtake the work that it vouches for.
+      this.#session.flush();
       this.#session.codec.send({ command: "sync" });
       this.#session.flush();
       return;
@@ -53,7 +55,7 @@ class BoltRunner {
       if (isTick) this.#settle(tuple, true);
       this.#current = null;
       this.#session.codec.worked();
-      this.#session.flushIfDue();
+      this.#session.answerIfDue();
     }
   }
 
@@ -72,6 +74,7 @@ class BoltRunner {
       if (this.#bolt.autoFail) for (const tuple of tuples) this.fail(tuple);
     }
     this.#current = null;
+    this.#session.answerIfDue();
   }
 
   /**

@@ -21,6 +21,8 @@ class Session {
   #maxFrameBytes;
   #flushBytes;
   #flushBy = 0;
+  /** Apart from #flushBy, so that a slow handler's own emits do not put off its ack. */
+  #answerBy = 0;
   #flushIsScheduled = false;
   /** @type {((tasks: number[]) => void)[]} */
   #awaitingTaskIds = [];
@@ -175,13 +177,23 @@ class Session {
 
   /** Starts the clock for work that begins after a pause. */
   wake() {
-    this.#flushBy = performance.now() + PATIENCE_MILLIS;
+    this.#answerBy = performance.now() + PATIENCE_MILLIS;
+    this.#flushBy = this.#answerBy;
+  }
+
+  /** Called between handlers: sends what is finished if it has waited long enough. */
+  answerIfDue() {
+    if (!this.#flushIsScheduled) this.#scheduleFlush();
+    if (this.codec.size <= this.#flushBytes && performance.now() <= this.#answerBy) return;
+    this.codec.showProgress();
+    this.flush();
+    this.wake();
   }
 
   flush() {
     const data = this.codec.take();
     if (data.length > 0) this.#link.write(data);
-    this.wake();
+    this.#flushBy = performance.now() + PATIENCE_MILLIS;
   }
 }
 

@@ -71,6 +71,7 @@ class SpoutRunner {
         } catch (error) {
           this.#report(error, handler);
         }
+        this.session.answerIfDue();
       }
     }
   }

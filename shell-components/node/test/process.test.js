@@ -1,0 +1,96 @@
+const assert = require("node:assert/strict");
+const fs = require("node:fs");
+const path = require("node:path");
+const { describe, test } = require("node:test");
+const { Host } = require("./support/host.js");
+
+const bolt = (body) => `new (class extends Bolt { ${body} })().run();`;
+const RELAY = bolt("process(tuple) { this.emit(tuple.values); }");
+
+describe("a component's process", { concurrency: 2 }, () => {
+  test("sends its pid before initialize, whose exception ends it", async (t) => {
+    const source = bolt("async initialize(conf) { throw new Error(conf['topology.name']); }");
+    const host = new Host(t, "batched", source);
+    assert.equal(await host.exited, 1);
+    const { pid } = host.child;
+    assert.deepEqual(host.frames.map(JSON.parse), [{ pid, conch: { version: 1, batch: true } }]);
+    assert.ok(fs.existsSync(path.join(host.pidDir, String(pid))));
+    assert.match(host.stderr, /Error: test\n\s+at .*component\.js/);
+  });
+
+  test("says so when the topology takes a bolt for a spout", async (t) => {
+    const host = new Host(t, "batched", RELAY, { role: "spout" });
+    assert.equal(await host.exited, 1);
+    assert.match(host.stderr, /as a spout, but it is a bolt/);
+  });
+
+  const chatty = `console.log("early");${bolt(`registeredMetrics = ["known"];
+    process() {
+      process.stdout.write("e"); process.stdout.write("nd\\nnext\\n"); console.error("oops");
+      this.log("careful", "error");
+      this.reportMetric("known", 2); this.reportGauge("depth", 3); this.reportGauge("depth", 4);
+    }`)}`;
+
+  test("turns printing into log lines, and reports metrics", async (t) => {
+    const host = new Host(t, "batched", chatty);
+    host.tuples([[1]]);
+    host.child.stdin.end();
+    assert.equal(await host.exited, 0);
+    assert.deepEqual(host.all("log", "msg"), ["early", "end", "next", "careful"]);
+    assert.deepEqual(host.all("log", "level"), [2, 2, 2, 4]);
+    assert.deepEqual(host.all("metrics", "params"), [2, { gauge: 3 }, { gauge: 4 }]);
+    assert.equal(host.stderr, "oops\n");
+  });
+
+  test("spares Storm's own host stderr and unregistered metrics", async (t) => {
+    const host = new Host(t, "stock", chatty);
+    host.tuples([[1]]);
+    await host.sync();
+    assert.deepEqual(JSON.parse(host.frames[0]), { pid: host.child.pid });
+    assert.match(
+      host.all("log", "msg").join(),
+      /^early,end,next,oops,careful,metric 'depth'[^,]*$/,
+    );
+    assert.deepEqual(host.all("metrics", "name"), ["known"]);
+    assert.equal(host.stderr, "");
+  });
+
+  test("exits when its input ends, even if a handler never returns", async (t) => {
+    const source = bolt("process() { setInterval(() => {}, 9); return new Promise(() => {}); }");
+    const host = new Host(t, "batched", source);
+    host.tuples([[1]]);
+    host.child.stdin.end();
+    assert.equal(await host.exited, 0);
+  });
+
+  test("exits when nobody reads what it emits", async (t) => {
+    const host = new Host(t, "batched", bolt("process() { for (;;) this.emit([1]); }"));
+    host.tuples([[1]]);
+    await host.until(() => host.all("emit").length > 0);
+    host.child.stdout.destroy();
+    assert.equal(await host.exited, 0);
+  });
+
+  test("stops reading from Storm's own host while a handler waits", async (t) => {
+    const source = bolt(`async process(tuple) {
+      if (tuple.id !== "1") return;
+      while (!process.stdin.isPaused()) await new Promise(setImmediate);
+      this.log(await this.emit([1], { needTaskIds: true }));
+    }`);
+    const host = new Host(t, "stock", source);
+    host.tuples(Array(5000).fill([1]));
+    await host.until(() => host.all("emit").length === 1);
+    host.send([6]);
+    await host.sync();
+    assert.deepEqual(host.all("log", "msg"), ["[ 6 ]"]);
+    assert.equal(host.settled("ack").length, 5000);
+  });
+
+  test("relays a value of many megabytes", async (t) => {
+    const host = new Host(t, "batched", RELAY);
+    const text = "é🐚".repeat(1_000_000);
+    host.tuples([[text]]);
+    await host.sync();
+    assert.ok(host.all("emit", "tuple")[0][0] === text);
+  });
+});
