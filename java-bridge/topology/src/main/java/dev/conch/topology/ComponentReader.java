@@ -1,0 +1,277 @@
+package dev.conch.topology;
+
+import dev.conch.streams.Schema;
+import dev.conch.streams.file.Node;
+import dev.conch.streams.file.YamlValues;
+import dev.conch.topology.ComponentSpec.Output;
+import dev.conch.topology.files.Format;
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Reads one entry of {@code components}, and checks what does not depend on the others. */
+final class ComponentReader {
+  private static final List<String> KINDS = List.of("command", "class", "read", "write");
+  private static final List<String> KEYS =
+      List.of(
+          "command",
+          "env",
+          "framing",
+          "class",
+          "args",
+          "read",
+          "write",
+          "inputs",
+          "outputs",
+          "parallelism",
+          "tick",
+          "config");
+  private static final Pattern NAME = Pattern.compile("(?!__)[\\p{L}\\p{M}\\p{N}_.-]+");
+  private static final Pattern PERIOD = Pattern.compile("(\\d{1,9}(?:\\.\\d{1,9})?) ?(ms|s|m|h)");
+  private static final Map<String, Integer> MILLIS =
+      Map.of("ms", 1, "s", 1000, "m", 60_000, "h", 3_600_000);
+  private static final Duration MAX_TICK = Duration.ofDays(365);
+  private static final int MAX_PARALLELISM = 10_000;
+
+  private final Variables variables;
+  private final Path folder;
+  private final OutputsReader outputs;
+
+  ComponentReader(Variables variables, Path folder, Optional<Schema> schema) {
+    this.variables = variables;
+    this.folder = folder;
+    this.outputs = new OutputsReader(schema);
+  }
+
+  Draft read(Node.Entry entry) {
+    if (!NAME.matcher(entry.name()).matches()) {
+      entry
+          .key()
+          .report(
+              "bad-name",
+              "'" + entry.name() + "' cannot name a component",
+              "use letters, digits, '_', '.' and '-', and do not start with '__'");
+    }
+    return entry
+        .value()
+        .asMap("a component", "{command: [python3, bolt.py]}")
+        .map(body -> read(entry.key(), body))
+        .orElseGet(
+            () ->
+                new Draft(
+                    entry.name(),
+                    Optional.empty(),
+                    List.of(),
+                    Optional.empty(),
+                    1,
+                    null,
+                    Map.of()));
+  }
+
+  private Draft read(Node.Scalar name, Node.Mapping body) {
+    body.allowOnly(KEYS);
+    String kindKey = kindKey(name, body);
+    Optional<List<Node>> inputs =
+        body.get("inputs")
+            .map(node -> node.asList("'inputs'", "[{from: NAME}]"))
+            .orElse(Optional.of(List.of()));
+    boolean spout = inputs.map(List::isEmpty).orElse(false);
+    forbidMisplaced(body, kindKey, spout);
+    Optional<Duration> tick = body.get("tick").flatMap(ComponentReader::period);
+
+    Optional<Kind> kind = Optional.empty();
+    Optional<List<Output>> streams = Optional.empty();
+    Node node = body.get(kindKey).orElse(body);
+    switch (kindKey) {
+      case "command" -> {
+        kind = Optional.of(new Kind.Command(command(node), env(body)));
+        streams = outputs.declared(body);
+      }
+      case "class" -> {
+        Optional<Kind.JvmClass> jvmClass = jvmClass(node, body);
+        kind = jvmClass.map(Kind.class::cast);
+        streams =
+            jvmClass
+                .flatMap(found -> ClassInspector.inspect(found, node, body, spout, tick))
+                .flatMap(declared -> outputs.ofClass(declared, node, body));
+      }
+      case "read" -> {
+        kind = file(node, Kind.Read::new);
+        streams = outputs.ofFile(kind.map(read -> ((Kind.Read) read).format()), name, body);
+      }
+      case "write" -> {
+        kind = file(node, Kind.Write::new);
+        streams = Optional.of(List.of());
+        if (spout) {
+          name.report("missing-key", "a file sink needs 'inputs'", "add inputs: [{from: NAME}]");
+        }
+      }
+      default -> outputs.declared(body);
+    }
+    return new Draft(
+        name.text(),
+        kind,
+        inputs.orElse(List.of()),
+        streams,
+        body.get("parallelism").map(count -> parallelism(count, kindKey)).orElse(1),
+        tick.orElse(null),
+        Settings.read(body, true));
+  }
+
+  /** The key that says what the component is; empty unless there is exactly one. */
+  private static String kindKey(Node.Scalar name, Node.Mapping body) {
+    List<String> given = KINDS.stream().filter(body.byName()::containsKey).toList();
+    if (given.size() == 1) {
+      return given.get(0);
+    }
+    name.report(
+        "component-kind",
+        "'"
+            + name.text()
+            + (given.isEmpty()
+                ? "' does not say what it runs"
+                : "' has " + String.join(" and ", given)),
+        "give it exactly one of: " + String.join(", ", KINDS));
+    return "";
+  }
+
+  private static void forbidMisplaced(Node.Mapping body, String kind, boolean spout) {
+    if (kind.isEmpty()) {
+      return;
+    }
+    if (!kind.equals("command")) {
+      body.forbid("env", "only a 'command' takes 'env'", "remove it");
+      body.forbid("framing", "only a 'command' takes 'framing'", "remove it");
+    }
+    if (!kind.equals("class")) {
+      body.forbid(
+          "args", "only a 'class' takes 'args'", "a command's arguments go in its own list");
+    }
+    if (kind.equals("read")) {
+      body.forbid("inputs", "a file source has no inputs", "remove them");
+    }
+    if (kind.equals("write")) {
+      body.forbid("outputs", "a file sink has no outputs", "remove them");
+      body.forbid("tick", "a file sink takes no ticks", "remove it");
+    } else if (spout) {
+      body.forbid("tick", "a spout takes no ticks", "remove it, or give the component 'inputs'");
+    }
+  }
+
+  private static List<String> command(Node node) {
+    List<String> words = new ArrayList<>();
+    Optional<List<Node>> items = node.asList("'command'", "[python3, bolt.py]");
+    items.orElse(List.of()).forEach(item -> words.add(processText(item, "a word of a command")));
+    if (items.isPresent()
+        && (words.isEmpty()
+            || (items.get().get(0) instanceof Node.Scalar first && first.text().isEmpty()))) {
+      node.report("bad-value", "the command names no program", "write it like [python3, bolt.py]");
+    }
+    return List.copyOf(words);
+  }
+
+  private static Map<String, String> env(Node.Mapping body) {
+    Map<String, String> env = new LinkedHashMap<>();
+    for (Node.Entry entry :
+        body.get("env").map(node -> node.asEntries("'env'", "{NAME: value}")).orElse(List.of())) {
+      if (entry.name().contains("=") || entry.name().contains("\0")) {
+        entry
+            .key()
+            .report(
+                "bad-name",
+                "'" + entry.name() + "' cannot name an environment variable",
+                "write it like NAME: value");
+      }
+      env.put(entry.name(), processText(entry.value(), "an environment variable"));
+    }
+    return Collections.unmodifiableMap(env);
+  }
+
+  private static String processText(Node node, String what) {
+    String text = node.asText(what).orElse("");
+    if (text.contains("\0")) {
+      node.report("bad-value", what + " cannot hold a NUL character", "");
+    }
+    return text;
+  }
+
+  private static Optional<Kind.JvmClass> jvmClass(Node node, Node.Mapping body) {
+    Optional<List<Node>> items =
+        body.get("args")
+            .map(args -> args.asList("'args'", "[10, text]"))
+            .orElse(Optional.of(List.of()));
+    List<Object> args = new ArrayList<>();
+    items.orElse(List.of()).forEach(item -> args.add(YamlValues.of(item)));
+    boolean sound =
+        items.filter(list -> list.stream().noneMatch(Node.Broken.class::isInstance)).isPresent();
+    return node.asText("'class'")
+        .filter(name -> sound)
+        .map(name -> new Kind.JvmClass(name, Collections.unmodifiableList(args)));
+  }
+
+  private Optional<Kind> file(Node node, BiFunction<String, Format, Kind> kind) {
+    Optional<Node.Mapping> file = node.asMap("a file", "{path: data.txt, format: lines}");
+    if (file.isEmpty()) {
+      return Optional.empty();
+    }
+    file.get().allowOnly(List.of("path", "format"));
+    Node pathNode = file.get().require("path", "add a path, or \"-\" for standard input or output");
+    String path =
+        pathNode instanceof Node.Scalar scalar && scalar.text().equals("-")
+            ? "-"
+            : variables
+                .path(pathNode, folder)
+                .map(found -> found.toAbsolutePath().toString())
+                .orElse("");
+    return Choices.read(
+            file.get().require("format", "add format: lines, jsonl or csv"), "format", Format.class)
+        .map(format -> kind.apply(path, format));
+  }
+
+  private static int parallelism(Node node, String kind) {
+    int tasks =
+        node.asText("'parallelism'")
+            .map(text -> text.matches("\\d{1,9}") ? Integer.parseInt(text) : 0)
+            .orElse(1);
+    if (tasks < 1 || tasks > MAX_PARALLELISM) {
+      node.report(
+          "bad-value", "'parallelism' must be a whole number from 1 to " + MAX_PARALLELISM, "");
+      return 1;
+    } else if (tasks > 1 && (kind.equals("read") || kind.equals("write"))) {
+      node.report("bad-value", "a file has one task", "remove 'parallelism'");
+    }
+    return tasks;
+  }
+
+  private static Optional<Duration> period(Node node) {
+    Optional<String> text = node.asText("'tick'");
+    Matcher matcher = PERIOD.matcher(text.orElse(""));
+    if (matcher.matches()) {
+      BigDecimal millis =
+          new BigDecimal(matcher.group(1))
+              .multiply(BigDecimal.valueOf(MILLIS.getOrDefault(matcher.group(2), 1)));
+      Duration period = Duration.ofMillis(millis.longValue());
+      if (millis.stripTrailingZeros().scale() <= 0
+          && !period.isZero()
+          && period.compareTo(MAX_TICK) <= 0) {
+        return Optional.of(period);
+      }
+    }
+    if (text.isPresent()) {
+      node.report(
+          "bad-value",
+          "'tick' must be a period with a unit, in whole milliseconds from 1ms to a year",
+          "write it like 500ms, 5s, 2m or 1h");
+    }
+    return Optional.empty();
+  }
+}

@@ -1,0 +1,21 @@
+package dev.conch.topology;
+
+import dev.conch.streams.file.Node;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A component that is read, but not yet connected to the others. Its kind and outputs are missing
+ * where a problem was reported, so that its subscribers report no further one.
+ */
+record Draft(
+    String name,
+    Optional<Kind> kind,
+    List<Node> inputs,
+    Optional<List<ComponentSpec.Output>> outputs,
+    int parallelism,
+    @Nullable Duration tick,
+    Map<String, Object> config) {}

@@ -1,0 +1,112 @@
+package dev.conch.topology;
+
+import dev.conch.streams.Schema;
+import dev.conch.streams.file.InvalidFileException;
+import dev.conch.streams.file.Node;
+import dev.conch.streams.file.Place;
+import dev.conch.streams.file.Problems;
+import dev.conch.streams.file.SchemaFile;
+import dev.conch.streams.file.YamlFile;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/**
+ * Reads a topology file and its schema, and checks what Nimbus would. It loads no class of Storm's
+ * unless the file has a {@code class} component.
+ */
+public final class TopologyFile {
+  private static final List<String> KEYS =
+      List.of("name", "schema", "vars", "config", "components");
+  private static final Pattern NOT_IN_NAME = Pattern.compile("[/.:\\\\\\p{Cc}]");
+
+  private TopologyFile() {}
+
+  /** Loads a file. {@code vars} override the file's own, as {@code --var} does. */
+  public static TopologySpec load(Path file, Map<String, String> vars) throws InvalidFileException {
+    return Problems.check(
+            problems -> {
+              Place place = Place.wholeFile(problems, file.toString());
+              return YamlFile.read(file, place)
+                  .asMap("a topology file", "components: {NAME: {command: [python3, spout.py]}}")
+                  .map(root -> read(root, file, vars, place));
+            })
+        .orElseThrow();
+  }
+
+  private static TopologySpec read(
+      Node.Mapping written, Path file, Map<String, String> vars, Place place) {
+    written.allowOnly(KEYS);
+    Variables variables =
+        new Variables(
+            written
+                .get("vars")
+                .map(node -> node.asEntries("'vars'", "{input: sample.txt}"))
+                .orElse(List.of()),
+            vars,
+            place);
+    Map<String, Node.Entry> entries = new LinkedHashMap<>(written.byName());
+    entries.remove("vars");
+    Node.Mapping root =
+        (Node.Mapping) variables.substitute(new Node.Mapping(written.place(), entries));
+
+    Path folder = file.resolveSibling("");
+    Optional<Schema> schema = schema(root, variables, folder);
+    ComponentReader reader = new ComponentReader(variables, folder, schema);
+    return new TopologySpec(
+        name(root, file),
+        folder.toAbsolutePath(),
+        schema.orElse(Schema.EMPTY),
+        Settings.read(root, false),
+        components(root, reader));
+  }
+
+  private static String name(Node.Mapping root, Path file) {
+    Optional<Node> node = root.get("name");
+    if (node.isEmpty()) {
+      String stem = String.valueOf(file.getFileName()).replaceFirst("(?<=.)\\.[^.]*$", "");
+      return NOT_IN_NAME.matcher(stem).replaceAll("-");
+    }
+    Optional<String> name = node.get().asText("the name");
+    if (name.filter(text -> text.isBlank() || NOT_IN_NAME.matcher(text).find()).isPresent()) {
+      node.get()
+          .report(
+              "bad-name",
+              "Storm does not take '" + name.orElseThrow() + "' as a topology's name",
+              "use a name without / . : or \\");
+    }
+    return name.orElse("");
+  }
+
+  /** Nothing if the file names a schema that cannot be made out. */
+  private static Optional<Schema> schema(Node.Mapping root, Variables variables, Path folder) {
+    Optional<Node> node = root.get("schema");
+    if (node.isEmpty()) {
+      return Optional.of(Schema.EMPTY);
+    }
+    return variables
+        .path(node.get(), folder)
+        .flatMap(path -> SchemaFile.read(YamlFile.read(path, node.get().place())));
+  }
+
+  private static List<ComponentSpec> components(Node.Mapping root, ComponentReader reader) {
+    Optional<Node.Mapping> components =
+        root.require("components", "add the spouts and bolts under 'components'")
+            .asMap("'components'", "{NAME: {command: [python3, spout.py]}}");
+    if (components.isEmpty()) {
+      return List.of();
+    }
+    List<Draft> drafts = new ArrayList<>();
+    components.get().entries().forEach(entry -> drafts.add(reader.read(entry)));
+    if (drafts.stream().noneMatch(draft -> draft.inputs().isEmpty() || draft.kind().isEmpty())) {
+      components
+          .get()
+          .report("no-spout", "the topology has no source", "add a component that has no 'inputs'");
+    }
+    return new Subscriptions(drafts).connect();
+  }
+}

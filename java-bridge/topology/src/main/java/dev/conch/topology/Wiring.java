@@ -1,0 +1,161 @@
+package dev.conch.topology;
+
+import dev.conch.storm.ComponentBuilder;
+import dev.conch.storm.ConchBolt;
+import dev.conch.storm.ConchSpout;
+import dev.conch.topology.files.FileSink;
+import dev.conch.topology.files.FileSource;
+import java.io.File;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.storm.Config;
+import org.apache.storm.generated.StormTopology;
+import org.apache.storm.topology.BoltDeclarer;
+import org.apache.storm.topology.IComponent;
+import org.apache.storm.topology.IRichBolt;
+import org.apache.storm.topology.IRichSpout;
+import org.apache.storm.topology.TopologyBuilder;
+import org.apache.storm.tuple.Fields;
+
+/** Builds the Storm topology that a topology file describes. */
+public final class Wiring {
+  /** Lets a caller wrap each component, as a local run does to watch it. */
+  public interface Decorator {
+    Decorator NONE = new Decorator() {};
+
+    default IRichSpout spout(ComponentSpec component, IRichSpout spout) {
+      return spout;
+    }
+
+    default IRichBolt bolt(ComponentSpec component, IRichBolt bolt) {
+      return bolt;
+    }
+  }
+
+  private static final int DEFAULT_MAX_SPOUT_PENDING = 10_000;
+
+  private final TopologySpec spec;
+  private final Map<String, String> childEnv;
+
+  /**
+   * {@code childEnv} is added to every child's environment, under the component's own {@code env}.
+   */
+  public Wiring(TopologySpec spec, Map<String, String> childEnv) {
+    this.spec = spec;
+    this.childEnv = Map.copyOf(childEnv);
+  }
+
+  /** The topology's Storm settings, over Conch's defaults. The map is the caller's to change. */
+  public Map<String, Object> config() {
+    Map<String, Object> config = new HashMap<>();
+    config.put(Config.TOPOLOGY_MAX_SPOUT_PENDING, DEFAULT_MAX_SPOUT_PENDING);
+    config.putAll(spec.config());
+    return config;
+  }
+
+  public StormTopology build(Decorator decorator) {
+    TopologyBuilder builder = new TopologyBuilder();
+    for (ComponentSpec component : spec.components()) {
+      IComponent made = make(component);
+      if (component.isSpout()) {
+        builder
+            .setSpout(
+                component.name(),
+                decorator.spout(component, (IRichSpout) made),
+                component.parallelism())
+            .addConfigurations(settings(component));
+      } else {
+        BoltDeclarer bolt =
+            builder.setBolt(
+                component.name(),
+                decorator.bolt(component, (IRichBolt) made),
+                component.parallelism());
+        bolt.addConfigurations(settings(component));
+        component.inputs().forEach(input -> subscribe(bolt, input));
+      }
+    }
+    return builder.createTopology();
+  }
+
+  private IComponent make(ComponentSpec component) {
+    Kind kind = component.kind();
+    if (kind instanceof Kind.Command command) {
+      String[] words = command.command().toArray(String[]::new);
+      return component.isSpout()
+          ? child(ConchSpout.builder(words), component, command)
+          : child(ConchBolt.builder(words), component, command);
+    } else if (kind instanceof Kind.Read read) {
+      return new FileSource(
+          read.path(), read.format(), component.outputs().get(0).stream(), spec.schema());
+    } else if (kind instanceof Kind.Write write) {
+      return new FileSink(write.path(), write.format(), spec.schema());
+    }
+    try {
+      return ClassInspector.instantiate((Kind.JvmClass) kind);
+    } catch (Constructors.Failure e) {
+      throw new IllegalStateException(component.name() + ": " + e.getMessage(), e);
+    }
+  }
+
+  private <C extends IComponent> C child(
+      ComponentBuilder<C> builder, ComponentSpec component, Kind.Command command) {
+    builder
+        .schema(spec.schema())
+        .directory(spec.directory())
+        .env(env(command))
+        .config(component.config());
+    for (ComponentSpec.Output output : component.outputs()) {
+      if (output.direct()) {
+        builder.directOutput(output.stream());
+      } else {
+        builder.output(output.stream());
+      }
+    }
+    Duration tick = component.tick();
+    return (tick == null ? builder : builder.tick(tick)).build();
+  }
+
+  /** Lists are joined, so that a component's own PYTHONPATH does not hide Conch's library. */
+  private Map<String, String> env(Kind.Command command) {
+    Map<String, String> env = new HashMap<>(childEnv);
+    command
+        .env()
+        .forEach(
+            (name, value) -> env.merge(name, value, (supplied, own) -> join(name, own, supplied)));
+    return env;
+  }
+
+  private static String join(String name, String own, String supplied) {
+    if (name.endsWith("PATH")) {
+      return own + File.pathSeparator + supplied;
+    }
+    return name.equals("NODE_OPTIONS") ? supplied + " " + own : own;
+  }
+
+  private static Map<String, Object> settings(ComponentSpec component) {
+    Map<String, Object> settings = new HashMap<>(component.config());
+    settings.put(Config.TOPOLOGY_TASKS, component.parallelism());
+    Duration tick = component.tick();
+    if (tick != null && component.kind() instanceof Kind.JvmClass) {
+      settings.put(Config.TOPOLOGY_TICK_TUPLE_FREQ_SECS, Math.toIntExact(tick.toSeconds()));
+    }
+    return settings;
+  }
+
+  private static void subscribe(BoltDeclarer bolt, ComponentSpec.Input input) {
+    String from = input.from();
+    String stream = input.stream().wireName();
+    Fields key = new Fields(input.grouping().columns());
+    switch (input.grouping().mode()) {
+      case SHUFFLE -> bolt.shuffleGrouping(from, stream);
+      case LOCAL_OR_SHUFFLE -> bolt.localOrShuffleGrouping(from, stream);
+      case GLOBAL -> bolt.globalGrouping(from, stream);
+      case ALL -> bolt.allGrouping(from, stream);
+      case NONE -> bolt.noneGrouping(from, stream);
+      case DIRECT -> bolt.directGrouping(from, stream);
+      case FIELDS -> bolt.fieldsGrouping(from, stream, key);
+      case PARTIAL_KEY -> bolt.partialKeyGrouping(from, stream, key);
+    }
+  }
+}
