@@ -89,7 +89,7 @@ public final class FileChecks {
   private static boolean sameFile(Path one, Path other) {
     FileKind kind = FileKind.of(one);
     try {
-      return Files.exists(one) && Files.exists(other)
+      return (Files.exists(one) && Files.exists(other))
           ? (kind == FileKind.REGULAR || kind == FileKind.PIPE) && Files.isSameFile(one, other)
           : destination(one, MAX_LINKS).equals(destination(other, MAX_LINKS));
     } catch (IOException e) {
