@@ -1,5 +1,6 @@
 package dev.conch.cli;
 
+import dev.conch.cli.run.RunCommand;
 import java.io.PrintWriter;
 import java.util.Objects;
 import picocli.CommandLine;
@@ -26,6 +27,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
     subcommands = {
       BenchCommand.class,
       ClasspathCommand.class,
+      RunCommand.class,
     })
 public final class Conch {
   private Conch() {}

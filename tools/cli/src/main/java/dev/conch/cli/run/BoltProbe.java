@@ -1,0 +1,201 @@
+package dev.conch.cli.run;
+
+import dev.conch.storm.ConchBolt;
+import dev.conch.topology.files.FileSink;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.storm.Constants;
+import org.apache.storm.generated.Grouping;
+import org.apache.storm.task.IOutputCollector;
+import org.apache.storm.task.TopologyContext;
+import org.apache.storm.topology.IRichBolt;
+import org.apache.storm.tuple.Tuple;
+import org.apache.storm.tuple.TupleImpl;
+import org.apache.storm.tuple.Values;
+import org.apache.storm.utils.TupleUtils;
+import org.jspecify.annotations.Nullable;
+
+/** Counts one bolt task's inputs and outputs, and gives it its last ticks. */
+final class BoltProbe extends Probe implements IOutputCollector {
+  /** The tick period, or zero. */
+  final Duration tick;
+
+  /** Failed inputs with no source to replay them. */
+  final AtomicLong failedForGood = new AtomicLong();
+
+  /** Failed inputs whose replay repeats work that some other task has done. */
+  final AtomicLong failedMidway = new AtomicLong();
+
+  private final IRichBolt bolt;
+  private final IOutputCollector storm;
+  private final AtomicLong ticksInFlight = new AtomicLong();
+  private volatile boolean ticksStopped;
+
+  BoltProbe(
+      IRichBolt bolt,
+      Duration tick,
+      TopologyContext context,
+      IOutputCollector storm,
+      Ledger ledger) {
+    super(context, ledger);
+    this.bolt = bolt;
+    this.storm = storm;
+    this.tick = bolt instanceof FileSink ? Duration.ZERO : tick;
+  }
+
+  void execute(Tuple input) {
+    if (!TupleUtils.isTick(input)) {
+      hand(input);
+      received.incrementAndGet();
+      return;
+    }
+    ticksInFlight.incrementAndGet();
+    if (!ticksStopped) {
+      hand(input);
+    }
+    ticksInFlight.decrementAndGet();
+  }
+
+  void stopTicks() {
+    ticksStopped = !tick.isZero();
+    if (bolt instanceof ConchBolt host) {
+      host.stopTicks();
+    }
+  }
+
+  /** Gives one tick on another thread, since a Java bolt may take any time over it. */
+  void tick(Executor thread) {
+    Tuple tuple =
+        new TupleImpl(
+            context,
+            new Values((int) tick.toSeconds()),
+            Constants.SYSTEM_COMPONENT_ID,
+            (int) Constants.SYSTEM_TASK_ID,
+            Constants.SYSTEM_TICK_STREAM_ID);
+    ticksInFlight.incrementAndGet();
+    thread.execute(
+        () -> {
+          hand(tuple);
+          if (!(bolt instanceof ConchBolt)) {
+            flush();
+          }
+          ticksInFlight.decrementAndGet();
+        });
+  }
+
+  private void hand(Tuple tuple) {
+    if (isRetired()) {
+      return;
+    }
+    try {
+      if (bolt instanceof ConchBolt) {
+        // With no lock, a tick can pass an input that waits for room in the window.
+        bolt.execute(tuple);
+      } else {
+        synchronized (this) {
+          bolt.execute(tuple);
+        }
+      }
+    } catch (RuntimeException | LinkageError | AssertionError | StackOverflowError e) {
+      crash(e);
+    }
+  }
+
+  @Override
+  long inFlight() {
+    long ticks = ticksInFlight.get();
+    if (bolt instanceof ConchBolt host) {
+      return ticks + host.childStatus().inFlight();
+    }
+    return bolt instanceof FileSink sink ? ticks + sink.unflushed() : ticks;
+  }
+
+  /** Inputs that are neither acked nor failed. */
+  long held() {
+    if (bolt instanceof ConchBolt host) {
+      return host.childStatus().held();
+    }
+    return Math.max(0, received.get() - acked.get() - failed.get());
+  }
+
+  @Override
+  @Nullable String waitingFor() {
+    return bolt instanceof ConchBolt host ? host.childStatus().waitingFor() : null;
+  }
+
+  @Override
+  public List<Integer> emit(String stream, Collection<Tuple> anchors, List<Object> values) {
+    List<Integer> tasks = List.of();
+    beforeEmit();
+    try {
+      tasks = storm.emit(stream, anchors, values);
+      return tasks;
+    } finally {
+      afterEmit(tasks.size());
+    }
+  }
+
+  @Override
+  public void emitDirect(int task, String stream, Collection<Tuple> anchors, List<Object> values) {
+    int deliveries = 0;
+    beforeEmit();
+    try {
+      storm.emitDirect(task, stream, anchors, values);
+      deliveries = directDeliveries(task, stream);
+    } finally {
+      afterEmit(deliveries);
+    }
+  }
+
+  @Override
+  public void ack(Tuple input) {
+    storm.ack(input);
+    if (!TupleUtils.isTick(input)) {
+      acked.incrementAndGet();
+    }
+  }
+
+  @Override
+  public void fail(Tuple input) {
+    if (TupleUtils.isTick(input)) {
+      return;
+    }
+    if (input.getMessageId().getAnchors().isEmpty()) {
+      failedForGood.incrementAndGet();
+    } else if (!isWholeTree(input)) {
+      failedMidway.incrementAndGet();
+    }
+    storm.fail(input);
+    failed.incrementAndGet();
+  }
+
+  /** Whether the input came from a spout to this task alone, and nothing is anchored to it. */
+  private boolean isWholeTree(Tuple input) {
+    String source = input.getSourceComponent();
+    Map<String, Grouping> targets =
+        context.getTargets(source).getOrDefault(input.getSourceStreamId(), Map.of());
+    return context.getRawTopology().get_spouts().containsKey(source)
+        && targets.size() == 1
+        && targets.values().stream().noneMatch(Grouping::is_set_all)
+        && ((TupleImpl) input).getAckVal() == 0;
+  }
+
+  @Override
+  public void resetTimeout(Tuple input) {
+    storm.resetTimeout(input);
+  }
+
+  @Override
+  public void flush() {
+    storm.flush();
+  }
+
+  @Override
+  public void reportError(Throwable error) {
+    report(error);
+  }
+}

@@ -1,0 +1,135 @@
+package dev.conch.cli.run;
+
+import dev.conch.cli.console.Console;
+import dev.conch.process.ChildFault;
+import dev.conch.topology.files.FileFault;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Prints a run's errors, and keeps every reason not to trust its result. */
+final class Ledger {
+  /** Each component may print this many errors at once, and then one every few seconds. */
+  private static final int ERROR_BURST = 10;
+
+  private static final long NANOS_PER_ERROR = 5_000_000_000L;
+
+  /** A fault that ends the run at once. */
+  enum Halt {
+    FAILED,
+    UNREADABLE,
+    OUTPUT_CLOSED
+  }
+
+  private final Map<String, Long> doubts = new LinkedHashMap<>();
+  private final Map<String, Long> allowanceUsedUntil = new HashMap<>();
+  private long hiddenErrors;
+  private @Nullable Halt halt;
+  private volatile boolean closing;
+
+  /** Returns whether the error is the component's own, whose cost only the counts can tell. */
+  synchronized boolean record(String component, String prefix, Throwable error) {
+    if (halt != null) {
+      return false;
+    }
+    boolean own = false;
+    if (error instanceof ChildFault fault) {
+      switch (fault.kind()) {
+        case START -> halt(Halt.FAILED, component, "could not start");
+        case CRASH -> doubt(component, "its child was restarted, and lost what it remembered");
+        case REFUSED -> doubt(component, "a tuple was refused");
+        case REPORTED -> own = true;
+        case IDLE_CRASH -> {}
+      }
+    } else if (error instanceof FileFault fault) {
+      switch (fault.kind()) {
+        case UNREADABLE -> halt(Halt.UNREADABLE, component, "could not use its file");
+        case BAD_RECORD -> doubt(component, "a bad record was left out");
+        case GIVEN_UP -> doubt(component, "a tuple was given up");
+        case OUTPUT_CLOSED -> {
+          halt = Halt.OUTPUT_CLOSED;
+          return false;
+        }
+      }
+    } else {
+      own = true;
+    }
+    if (halt != null || mayPrint(component)) {
+      Console.print(prefix, "error: " + describe(error));
+    } else {
+      hiddenErrors++;
+    }
+    return own;
+  }
+
+  /** An exception that escaped from a Java component, or from Storm. */
+  synchronized void crash(String component, String prefix, Throwable error) {
+    if (halt == null) {
+      if (error instanceof FileFault || error instanceof ChildFault) {
+        record(component, prefix, error);
+      } else {
+        Console.print(prefix, "error: " + describe(error));
+      }
+      halt(Halt.FAILED, component, "stopped the run with an exception");
+    }
+  }
+
+  synchronized void halt(Halt kind, String component, String reason) {
+    if (halt == null) {
+      halt = kind;
+      doubt(component, reason);
+    }
+  }
+
+  synchronized void doubt(String component, String reason) {
+    doubts.merge(component + ": " + reason, 1L, Long::sum);
+  }
+
+  void beginClosing() {
+    closing = true;
+  }
+
+  boolean isClosing() {
+    return closing;
+  }
+
+  synchronized @Nullable Halt halted() {
+    return halt;
+  }
+
+  synchronized long hiddenErrors() {
+    return hiddenErrors;
+  }
+
+  /** One line for each reason, which starts with the component's name. */
+  synchronized List<String> doubts() {
+    List<String> lines = new ArrayList<>();
+    doubts.forEach((text, times) -> lines.add(times == 1 ? text : text + " (" + times + " times)"));
+    return lines;
+  }
+
+  private boolean mayPrint(String component) {
+    long now = System.nanoTime();
+    long usedUntil = Math.max(now, allowanceUsedUntil.getOrDefault(component, now));
+    if (usedUntil - now > (ERROR_BURST - 1) * NANOS_PER_ERROR) {
+      return false;
+    }
+    allowanceUsedUntil.put(component, usedUntil + NANOS_PER_ERROR);
+    return true;
+  }
+
+  /** Conch's faults say it all. A Java component's author needs the stack, down to the probe. */
+  private static String describe(Throwable error) {
+    if (error instanceof ChildFault || error instanceof FileFault) {
+      return String.valueOf(error.getMessage());
+    }
+    StringWriter trace = new StringWriter();
+    error.printStackTrace(new PrintWriter(trace));
+    return trace.toString().replaceAll("(?m)^\tat dev\\.conch\\.cli\\.run\\..*\n(\tat .*\n)*", "");
+  }
+}

@@ -1,0 +1,85 @@
+package dev.conch.cli.run;
+
+import dev.conch.cli.Installation;
+import dev.conch.cli.console.Console;
+import dev.conch.cli.console.Logging;
+import dev.conch.cli.engine.Engine;
+import dev.conch.streams.file.InvalidFileException;
+import dev.conch.topology.ComponentSpec;
+import dev.conch.topology.Kind;
+import dev.conch.topology.Libraries;
+import dev.conch.topology.TopologyFile;
+import dev.conch.topology.TopologySpec;
+import dev.conch.topology.files.FileChecks;
+import dev.conch.topology.files.FileFault;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code conch run}: reads and checks a topology file, and hands it to a {@link Run}. */
+@Command(name = "run", description = "Runs a topology file on an embedded Storm.")
+public final class RunCommand implements Callable<Integer> {
+  @Parameters(paramLabel = "TOPOLOGY", description = "The topology file.")
+  private Path file;
+
+  @Option(
+      names = "--var",
+      paramLabel = "name=value",
+      description = "Sets one of the file's vars. May be repeated.")
+  private Map<String, String> vars = new LinkedHashMap<>();
+
+  @Option(
+      names = "--for",
+      paramLabel = "TIME",
+      converter = DurationOption.class,
+      description = "Stops the sources after this time, such as 500ms, 30s or 5m.")
+  private @Nullable Duration limit;
+
+  @Option(names = "--verbose", description = "Shows Storm's own log, and children's debug lines.")
+  private boolean verbose;
+
+  @Override
+  public Integer call() throws InterruptedException {
+    Logging.install(verbose);
+    // Standard output is for results, and sinks write to it directly.
+    System.setOut(System.err);
+    Thread warmUp = new Thread(() -> Engine.warmUp(), "conch-warm-up");
+    warmUp.setDaemon(true);
+    warmUp.start();
+
+    TopologySpec spec;
+    try {
+      spec = TopologyFile.load(file, vars);
+      checkFiles(spec);
+    } catch (InvalidFileException e) {
+      Console.print("", String.valueOf(e.getMessage()));
+      return e.unreadable() ? ExitCode.USAGE : ExitCode.SOFTWARE;
+    } catch (FileFault e) {
+      Console.print("conch run: ", String.valueOf(e.getMessage()));
+      return ExitCode.USAGE;
+    }
+    return new Run(spec, Libraries.environment(Installation.root()), limit).execute();
+  }
+
+  private static void checkFiles(TopologySpec spec) {
+    List<String> inputs = new ArrayList<>();
+    List<String> outputs = new ArrayList<>();
+    for (ComponentSpec component : spec.components()) {
+      if (component.kind() instanceof Kind.Read read) {
+        inputs.add(read.path());
+      } else if (component.kind() instanceof Kind.Write write) {
+        outputs.add(write.path());
+      }
+    }
+    FileChecks.check(inputs, outputs);
+  }
+}
