@@ -102,3 +102,6 @@ export class ReliableSpout<Id = Value> extends Spout<Id> {
   /** How often a tuple is replayed before it is given up. Default: 3. */
   maxFails: number;
 }
+
+// biome-ignore lint/complexity/noUselessEmptyExport: without it, Component counts as exported
+export {};

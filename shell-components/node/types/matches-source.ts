@@ -14,10 +14,7 @@ export type EveryDeclarationIsTrue = Fits<
   { [Name in Classes]: Source<Name> },
   { [Name in Classes]: Declared<Name> }
 >;
-export type EveryClassExists = Fits<
-  Exclude<keyof typeof declared, "default" | "Component">,
-  Classes
->;
+export type EveryClassExists = Fits<Exclude<keyof typeof declared, "default">, Classes>;
 export type EveryMemberIsDeclared = Fits<
   { [Name in Classes]: Names<Source<Name>> },
   { [Name in Classes]: Names<Declared<Name>> }
