@@ -1,10 +1,15 @@
 package dev.conch.topology;
 
 import dev.conch.streams.Column;
+import dev.conch.streams.Field;
+import dev.conch.streams.Schema;
 import dev.conch.streams.StreamSchema;
 import dev.conch.streams.Type;
 import dev.conch.streams.file.Node;
 import dev.conch.streams.file.Suggestions;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -14,10 +19,14 @@ import java.util.Set;
 final class GroupingReader {
   private static final String KEYED = "write it like {fields: [word]} or {partial-key: [word]}";
 
-  private GroupingReader() {}
+  private final Schema schema;
+
+  GroupingReader(Schema schema) {
+    this.schema = schema;
+  }
 
   /** The stream is missing where it is not known; then only the form is checked. */
-  static Optional<Grouping> read(Optional<Node> written, Optional<StreamSchema> stream) {
+  Optional<Grouping> read(Optional<Node> written, Optional<StreamSchema> stream) {
     if (written.isEmpty()) {
       return Optional.of(new Grouping(Grouping.Mode.SHUFFLE, List.of()));
     }
@@ -45,7 +54,7 @@ final class GroupingReader {
     return mode;
   }
 
-  private static List<String> columns(Node node, Optional<StreamSchema> stream) {
+  private List<String> columns(Node node, Optional<StreamSchema> stream) {
     Optional<List<Node>> items = node.asList("a grouping's fields", "[word]");
     if (items.filter(List::isEmpty).isPresent()) {
       node.report(
@@ -62,16 +71,53 @@ final class GroupingReader {
   }
 
   /** A column, or all the columns of a flattened record. */
-  private static List<String> columnsOf(String name, StreamSchema stream, Node at) {
-    List<String> found =
+  private List<String> columnsOf(String name, StreamSchema stream, Node at) {
+    List<Column> found =
         stream.columns().stream()
             .filter(column -> column.name().equals(name) || column.path().get(0).equals(name))
-            .map(Column::name)
             .toList();
     if (found.isEmpty()) {
       reportUnseen(name, stream, at);
     }
-    return found;
+    for (Column column : found) {
+      if (holdsNestedBytes(column.type())) {
+        at.report(
+            "grouping-bytes",
+            "'%s' has bytes inside it, which Storm hashes by identity, so equal keys would go to different tasks"
+                .formatted(column.name()),
+            "group on another field, or make the bytes a field of their own");
+      }
+    }
+    return found.stream().map(Column::name).toList();
+  }
+
+  private boolean holdsNestedBytes(Type column) {
+    Type outer = column;
+    while (outer instanceof Type.OptionalOf optional) {
+      outer = optional.element();
+    }
+    Set<Type> seen = new HashSet<>();
+    Deque<Type> left = new ArrayDeque<>(parts(outer));
+    while (!left.isEmpty()) {
+      Type type = left.pop();
+      if (seen.add(type)) {
+        left.addAll(parts(type));
+      }
+    }
+    return seen.contains(Type.Scalar.BYTES);
+  }
+
+  private List<Type> parts(Type type) {
+    if (type instanceof Type.OptionalOf optional) {
+      return List.of(optional.element());
+    } else if (type instanceof Type.ListOf list) {
+      return List.of(list.element());
+    } else if (type instanceof Type.MapOf map) {
+      return List.of(map.element());
+    } else if (type instanceof Type.RecordRef record) {
+      return schema.members(record).stream().map(Field::type).toList();
+    }
+    return List.of();
   }
 
   private static void reportUnseen(String name, StreamSchema stream, Node at) {

@@ -60,8 +60,7 @@ final class OutputsReader {
       return outputs.filter(list -> !list.isEmpty());
     }
     Node at = body.get("outputs").orElse(name);
-    boolean lines = format.get() == Format.LINES;
-    if (outputs.get().isEmpty() && lines) {
+    if (outputs.get().isEmpty() && format.get() == Format.LINES) {
       return all(List.of(outsideSchema(LINES, at)));
     } else if (outputs.get().size() != 1) {
       at.report(
@@ -69,13 +68,6 @@ final class OutputsReader {
           "a file source emits exactly one stream",
           "write outputs: [Row] or, with no schema, outputs: {default: [field, ...]}");
       return Optional.empty();
-    }
-    StreamSchema stream = outputs.get().get(0).stream();
-    if (lines && stream.columns().size() != 1) {
-      at.report(
-          "file-outputs",
-          "a line is one field, but '" + stream.name() + "' has " + stream.columnNames(),
-          "use a stream of one field, or the format jsonl or csv");
     }
     return outputs;
   }

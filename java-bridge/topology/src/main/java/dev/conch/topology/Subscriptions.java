@@ -1,5 +1,6 @@
 package dev.conch.topology;
 
+import dev.conch.streams.Schema;
 import dev.conch.streams.StreamSchema;
 import dev.conch.streams.file.Node;
 import dev.conch.streams.file.Suggestions;
@@ -23,7 +24,10 @@ final class Subscriptions {
   /** Whether a stream is direct. For a command's stream, its first subscriber decides. */
   private final Map<Source, Boolean> direct = new HashMap<>();
 
-  Subscriptions(List<Draft> components) {
+  private final GroupingReader groupings;
+
+  Subscriptions(List<Draft> components, Schema schema) {
+    groupings = new GroupingReader(schema);
     for (Draft draft : components) {
       drafts.put(draft.name(), draft);
       if (draft.kind().filter(kind -> !(kind instanceof Kind.Command)).isPresent()) {
@@ -81,7 +85,7 @@ final class Subscriptions {
     Optional<Draft> from = component(fromNode);
     Optional<StreamSchema> stream =
         from.flatMap(draft -> stream(draft, fromNode, input.get("stream")));
-    Optional<Grouping> grouping = GroupingReader.read(input.get("grouping"), stream);
+    Optional<Grouping> grouping = groupings.read(input.get("grouping"), stream);
     if (from.isEmpty() || stream.isEmpty() || grouping.isEmpty()) {
       return Optional.empty();
     }

@@ -62,7 +62,7 @@ public final class TopologyFile {
         folder.toAbsolutePath(),
         schema.orElse(Schema.EMPTY),
         Settings.read(root, false),
-        components(root, reader));
+        components(root, reader, schema.orElse(Schema.EMPTY)));
   }
 
   private static String name(Node.Mapping root, Path file) {
@@ -93,7 +93,8 @@ public final class TopologyFile {
         .flatMap(path -> SchemaFile.read(YamlFile.read(path, node.get().place())));
   }
 
-  private static List<ComponentSpec> components(Node.Mapping root, ComponentReader reader) {
+  private static List<ComponentSpec> components(
+      Node.Mapping root, ComponentReader reader, Schema schema) {
     Optional<Node.Mapping> components =
         root.require("components", "add the spouts and bolts under 'components'")
             .asMap("'components'", "{NAME: {command: [python3, spout.py]}}");
@@ -107,6 +108,6 @@ public final class TopologyFile {
           .get()
           .report("no-spout", "the topology has no source", "add a component that has no 'inputs'");
     }
-    return new Subscriptions(drafts).connect();
+    return new Subscriptions(drafts, schema).connect();
   }
 }

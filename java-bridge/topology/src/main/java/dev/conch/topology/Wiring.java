@@ -117,7 +117,7 @@ public final class Wiring {
   }
 
   /** Lists are joined, so that a component's own PYTHONPATH does not hide Conch's library. */
-  private Map<String, String> env(Kind.Command command) {
+  Map<String, String> env(Kind.Command command) {
     Map<String, String> env = new HashMap<>(childEnv);
     command
         .env()

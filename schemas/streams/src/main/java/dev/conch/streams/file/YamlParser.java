@@ -32,6 +32,8 @@ final class YamlParser {
   private final String file;
   private final String text;
   private final List<String> lines;
+  private final LoadSettings settings;
+  private final StreamReader reader;
   private int nodes;
   private int characters;
 
@@ -40,6 +42,15 @@ final class YamlParser {
     this.file = file;
     this.lines = text.lines().toList();
     this.text = text.replace("\r\n", "\n").replace('\r', '\n');
+    this.settings =
+        LoadSettings.builder()
+            .setSchema(new FailsafeSchema())
+            // One buffer for all: refilling a small one takes quadratic time on a long value.
+            .setBufferSize(text.length() + 1)
+            .setCodePointLimit(Integer.MAX_VALUE)
+            .setMaxAliasesForCollections(MAX_NODES)
+            .build();
+    this.reader = new StreamReader(settings, this.text);
   }
 
   Node parse() {
@@ -63,24 +74,16 @@ final class YamlParser {
     } catch (TooLarge e) {
       e.place.reportUnreadable("limit", String.valueOf(e.getMessage()), "");
     } catch (YamlEngineException | IllegalArgumentException e) {
-      Place.wholeFile(problems, file)
+      place(reader.getMark())
           .reportUnreadable("yaml-syntax", "not YAML 1.2: " + e.getMessage(), "");
     }
     return new Node.Broken(place(0, 0));
   }
 
   private Optional<org.snakeyaml.engine.v2.nodes.Node> compose() {
-    LoadSettings settings =
-        LoadSettings.builder()
-            .setSchema(new FailsafeSchema())
-            // One buffer for all: refilling a small one takes quadratic time on a long value.
-            .setBufferSize(text.length() + 1)
-            .setCodePointLimit(Integer.MAX_VALUE)
-            .setMaxAliasesForCollections(MAX_NODES)
-            .build();
     // The composer recurses without a limit, so the parser under it keeps one.
     ParserImpl parser =
-        new ParserImpl(settings, new StreamReader(settings, text)) {
+        new ParserImpl(settings, reader) {
           private int depth;
 
           @Override

@@ -1,0 +1,28 @@
+package dev.conch.topology;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
+import java.util.List;
+import java.util.Map;
+import org.apache.storm.validation.ConfigValidation;
+import org.junit.jupiter.api.Test;
+
+class SettingsTest {
+  @Test
+  void eachRuleAgreesWithStormsOwnValidation() {
+    List<String> names =
+        Settings.RULES.stringPropertyNames().stream()
+            .filter(name -> !name.startsWith("conch."))
+            .toList();
+    assertThat(names).contains("topology.max.spout.pending");
+    for (String name : names) {
+      Settings.Rule rule = Settings.Rule.valueOf(Settings.RULES.getProperty(name));
+      for (Object value : List.of(true, "text", -1, 0, 1, 0.5, -0.5, List.of())) {
+        boolean stormAccepts =
+            catchThrowable(() -> ConfigValidation.validateFields(Map.of(name, value))) == null;
+        assertThat(rule.accepts(value)).as("%s: %s", name, value).isEqualTo(stormAccepts);
+      }
+    }
+  }
+}
