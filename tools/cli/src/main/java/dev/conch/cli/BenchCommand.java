@@ -5,6 +5,7 @@ import dev.conch.bench.Clients;
 import dev.conch.bench.Contender;
 import dev.conch.bench.Results;
 import dev.conch.bench.Workload;
+import dev.conch.cli.console.Logging;
 import dev.conch.cli.engine.Engine;
 import dev.conch.topology.Libraries;
 import java.nio.file.Path;
@@ -12,8 +13,6 @@ import java.time.Duration;
 import java.util.EnumSet;
 import java.util.Set;
 import java.util.concurrent.Callable;
-import org.apache.logging.log4j.Level;
-import org.apache.logging.log4j.core.config.Configurator;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -65,7 +64,7 @@ final class BenchCommand implements Callable<Integer> {
       throw new ParameterException(
           command, "--rounds and --measure must be above 0, and --warmup at least 0");
     }
-    Configurator.setAllLevels("", Level.OFF);
+    Logging.install(false);
     Path root = Installation.root();
     Clients clients =
         new Clients(

@@ -16,6 +16,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
+import org.apache.logging.log4j.LogManager;
 import org.apache.storm.Config;
 import org.apache.storm.cluster.ClusterUtils;
 import org.apache.storm.daemon.Shutdownable;
@@ -28,6 +29,7 @@ import org.apache.storm.generated.StormBase;
 import org.apache.storm.generated.StormTopology;
 import org.apache.storm.generated.TopologyStatus;
 import org.apache.storm.messaging.local.Context;
+import org.apache.storm.serialization.SerializationFactory;
 import org.apache.storm.utils.ConfigUtils;
 import org.apache.storm.utils.Utils;
 
@@ -75,7 +77,9 @@ public final class Engine implements AutoCloseable {
 
   /** Loads the slowest parts of Storm. Call it early, on another thread, to start sooner. */
   public static void warmUp() {
-    Utils.serialize(new StormBase("", TopologyStatus.ACTIVE, 1));
+    // The worker starts Log4j, whichever logger is in use.
+    LogManager.getContext(false);
+    SerializationFactory.getKryo(STORM_DEFAULTS);
   }
 
   /**

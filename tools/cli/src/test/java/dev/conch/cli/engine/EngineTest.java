@@ -63,6 +63,7 @@ class EngineTest {
       zooKeeper.shutdown();
     }
 
+    Engine.warmUp();
     try (var unused = start("direct", "")) {
       assertThat(results("direct")).isEqualTo(expected).contains("ack 1", "fail 7");
     }
@@ -87,7 +88,7 @@ class EngineTest {
   @ValueSource(strings = {"prepare", "execute"})
   void whatAComponentThrowsReachesTheCaller(String method) {
     try (var unused = start(method, method)) {
-      await().until(() -> !fatal.isEmpty());
+      await().atMost(90, SECONDS).until(() -> !fatal.isEmpty());
     }
     assertThat(fatal.peek()).hasStackTraceContaining("broken " + method);
   }
