@@ -163,8 +163,18 @@ final class YamlParser {
     }
   }
 
-  private static String syntaxFix(Place place) {
-    if (place.sourceLine().contains("\t")) {
+  private String syntaxFix(Place place) {
+    // A key that ends in a no-break space may trip the parser only on the next line.
+    for (int line = Math.max(1, place.line() - 1);
+        line <= Math.min(place.line(), lines.size());
+        line++) {
+      if (lines.get(line - 1).contains("\u00A0")) {
+        return "line " + line + " has a no-break space (U+00A0): type an ordinary one";
+      }
+    }
+    if (place.sourceLine().startsWith("```")) {
+      return "remove the Markdown fence";
+    } else if (place.sourceLine().contains("\t")) {
       return "use spaces, not tabs";
     }
     return place.sourceLine().contains("${")

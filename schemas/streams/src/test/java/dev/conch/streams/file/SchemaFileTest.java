@@ -176,6 +176,14 @@ class SchemaFileTest {
   }
 
   @Test
+  void whatPastingLeavesBehindIsNamed() throws IOException {
+    assertThat(refusal("streams:\n  A:\u00A0int\n  B: int"))
+        .hasMessageContaining("line 2 has a no-break space");
+    assertThat(refusal("```yaml\nstreams: {}\n```")).hasMessageContaining("Markdown fence");
+    assertThat(refusal("streams:\n\tA: int")).hasMessageContaining("not tabs");
+  }
+
+  @Test
   void filesPastALimitAreRefused() throws IOException {
     StringBuilder aliases = new StringBuilder("a0: &a0 [x, x]\n");
     for (int i = 1; i < 40; i++) {
