@@ -95,12 +95,7 @@ public abstract sealed class Conversation permits BoltConversation, SpoutConvers
     } else if (phase == Phase.HANDSHAKE) {
       throw new BrokenFrameException("its first message must be its pid");
     } else if (message instanceof FromChild.Reply reply) {
-      if (reply.worked() > 0
-          || !reply.emits().isEmpty()
-          || !reply.acks().isEmpty()
-          || !reply.fails().isEmpty()) {
-        lastProgress = now;
-      }
+      lastProgress = now;
       replied(reply, now);
     } else if (message instanceof FromChild.Sync) {
       lastProgress = now;

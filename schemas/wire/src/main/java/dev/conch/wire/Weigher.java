@@ -19,12 +19,15 @@ import org.jspecify.annotations.Nullable;
  * @param finiteOnly whether NaN and the infinities are refused, as JSON has no form for them
  */
 public record Weigher(int maxDepth, boolean finiteOnly) {
+  /** A tuple can be the only one of its group, and of its message. */
+  private static final int PER_TUPLE = 150;
+
   private static final int PER_VALUE = 40;
   private static final int PER_CHARACTER = 6;
 
   /** Weighs the flat values of one tuple. */
   public long weigh(StreamSchema stream, List<@Nullable Object> values) throws ValueException {
-    long bytes = PER_VALUE;
+    long bytes = PER_TUPLE;
     for (int i = 0; i < values.size(); i++) {
       try {
         bytes += weigh(values.get(i), 0);

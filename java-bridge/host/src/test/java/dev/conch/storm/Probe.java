@@ -1,0 +1,155 @@
+package dev.conch.storm;
+import org.apache.storm.metrics2.StormMetricRegistry;
+
+import static org.awaitility.Awaitility.await;
+
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import org.apache.storm.multilang.ShellMsg;
+import org.apache.storm.spout.SpoutOutputCollector;
+import org.apache.storm.task.OutputCollector;
+import org.apache.storm.task.TopologyContext;
+import org.apache.storm.topology.OutputFieldsDeclarer;
+import org.apache.storm.topology.base.BaseRichBolt;
+import org.apache.storm.topology.base.BaseRichSpout;
+import org.apache.storm.tuple.Fields;
+import org.apache.storm.tuple.Tuple;
+import org.apache.storm.tuple.Values;
+import org.apache.storm.utils.ShellLogHandler;
+import org.apache.storm.utils.ShellProcess;
+
+/** What has happened to the component of one name. */
+final class Probe {
+  private static final Map<String, Probe> PROBES = new ConcurrentHashMap<>();
+
+  final Queue<List<Object>> tuples = new ConcurrentLinkedQueue<>();
+  final Queue<Object> acks = new ConcurrentLinkedQueue<>();
+  final Queue<Object> fails = new ConcurrentLinkedQueue<>();
+  final Queue<String> logs = new ConcurrentLinkedQueue<>();
+  final Queue<String> errors = new ConcurrentLinkedQueue<>();
+  volatile TopologyContext context;
+  volatile ShellProcess process;
+
+  static Probe of(String component) {
+    return PROBES.computeIfAbsent(component, name -> new Probe());
+  }
+
+  static Probe of(TopologyContext context) {
+    Probe probe = of(context.getThisComponentId());
+    probe.context = context;
+    return probe;
+  }
+
+  static void eventually(org.awaitility.core.ThrowingRunnable assertion) {
+    // Storm's own threads end with an exception when a topology is killed.
+await().dontCatchUncaughtExceptions().atMost(Duration.ofSeconds(90))
+        .pollInterval(Duration.ofMillis(20))
+        .untilAsserted(assertion);
+  }
+
+  /** The task's metric of this name, as Storm's reporters see it. */
+<M> M metric(String name, Class<M> kind) throws ReflectiveOperationException {
+  var field = TopologyContext.class.getDeclaredField("metricRegistry");
+  field.setAccessible(true);
+  return ((StormMetricRegistry) field.get(context)).getRegistry().getMetrics().entrySet().stream()
+      .filter(entry -> entry.getKey().contains("." + context.getThisComponentId() + ".") && entry.getKey().endsWith("-" + name))
+      .map(entry -> kind.cast(entry.getValue())).findAny().orElseThrow(() -> new AssertionError("no metric " + name));
+}
+
+static OutputCollector notingErrors(TopologyContext context, OutputCollector collector) {
+    return new OutputCollector(collector) {
+      @Override
+      public void reportError(Throwable error) {
+        of(context).errors.add(error.getMessage());
+        super.reportError(error);
+      }
+    };
+  }
+
+  public static final class LogHandler implements ShellLogHandler {
+    private Probe probe;
+
+    @Override
+    public void setUpContext(Class<?> owner, ShellProcess process, TopologyContext context) {
+      probe = of(context);
+      probe.process = process;
+    }
+
+    @Override
+    public void log(ShellMsg message) {
+      probe.logs.add(message.getMsg());
+    }
+  }
+
+  /** Emits each word once, tracked by itself. */
+  static final class Feed extends BaseRichSpout {
+    private final String field;
+    private final ArrayDeque<String> words;
+    private transient SpoutOutputCollector collector;
+    private transient Probe probe;
+
+    Feed(String field, List<String> words) {
+      this.field = field;
+      this.words = new ArrayDeque<>(words);
+    }
+
+    @Override
+    public void open(Map<String, Object> conf, TopologyContext context, SpoutOutputCollector out) {
+      collector = out;
+      probe = of(context);
+    }
+
+    @Override
+    public void nextTuple() {
+      String word = words.poll();
+      if (word != null) {
+        collector.emit(new Values(word), word);
+      }
+    }
+
+    @Override
+    public void ack(Object id) {
+      probe.acks.add(id);
+    }
+
+    @Override
+    public void fail(Object id) {
+      probe.fails.add(id);
+    }
+
+    @Override
+    public void declareOutputFields(OutputFieldsDeclarer declarer) {
+      declarer.declare(new Fields(field));
+    }
+  }
+
+  /** Keeps every tuple, fails those that start with "reject", and acks the rest. */
+  static final class Sink extends BaseRichBolt {
+    private transient OutputCollector collector;
+    private transient Probe probe;
+
+    @Override
+    public void prepare(Map<String, Object> conf, TopologyContext context, OutputCollector out) {
+      collector = out;
+      probe = of(context);
+    }
+
+    @Override
+    public void execute(Tuple tuple) {
+      probe.tuples.add(tuple.getValues());
+      if (tuple.getValue(0).toString().startsWith("reject")) {
+        collector.fail(tuple);
+      } else {
+        collector.ack(tuple);
+      }
+    }
+
+    @Override
+    public void declareOutputFields(OutputFieldsDeclarer declarer) {}
+  }
+}

@@ -1,0 +1,125 @@
+package dev.conch.storm;
+import com.codahale.metrics.Timer;
+import com.codahale.metrics.Histogram;
+import com.codahale.metrics.Gauge;
+import com.codahale.metrics.Counter;
+
+import static dev.conch.storm.Probe.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.conch.streams.Field;
+import dev.conch.streams.Schema;
+import dev.conch.streams.StreamSchema;
+import dev.conch.streams.Type;
+import java.math.BigInteger;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.apache.storm.metric.api.rpc.CountShellMetric;
+import org.apache.storm.task.OutputCollector;
+import org.apache.storm.task.TopologyContext;
+import org.apache.storm.topology.OutputFieldsDeclarer;
+import org.apache.storm.topology.TopologyBuilder;
+import org.apache.storm.topology.base.BaseRichBolt;
+import org.apache.storm.tuple.Tuple;
+import org.junit.jupiter.api.Test;
+
+/** What a child emits crosses Kryo with no set-up, and what it measures reaches Storm's metrics. */
+class ValuesTest {
+  private static final CountShellMetric REGISTERED = new CountShellMetric();
+
+  @Test
+  void valuesDirectEmitsAndMetricsArriveExactly() throws Exception {
+    Map<String, List<Field>> records =
+        Map.of(
+            "Stamp",
+            List.of(
+                new Field("when", Type.Scalar.TIMESTAMP), new Field("blob", Type.Scalar.BYTES)));
+    StreamSchema typed =
+        StreamSchema.flatten(
+            "Typed",
+            "typed",
+            List.of(new Field("at", new Type.RecordRef("Stamp")), new Field("n", Type.Scalar.INT)),
+            records);
+    ConchBolt bolt =
+        ConchBolt.builder("python3", Components.script("values.py"))
+            .env(Components.ENV)
+            .schema(new Schema(Map.of("Typed", typed), records))
+            .output(typed)
+            .output("loose", "nested", "double", "big")
+            .directOutput(StreamSchema.untyped("aimed", List.of("key")))
+            .build();
+    TopologyBuilder builder = new TopologyBuilder();
+    builder.setSpout("values-feed", new Probe.Feed("word", List.of("go", "astray")));
+    builder.setBolt("values", new Registering(bolt)).shuffleGrouping("values-feed");
+    builder
+        .setBolt("values-sink", new Probe.Sink())
+        .shuffleGrouping("values", "typed")
+        .shuffleGrouping("values", "loose")
+        .directGrouping("values", "aimed");
+
+    try (var unused = Cluster.submit("values", Map.of(), builder)) {
+      eventually(
+          () -> {
+            assertThat(Probe.of("values-feed").acks).containsExactly("go");
+            assertThat(Probe.of("values-feed").fails).containsExactly("astray");
+          });
+      assertThat(Probe.of("values-sink").tuples.stream().map(List::toArray).toArray())
+          .isEqualTo(
+              new Object[][] {
+                {
+                  List.of("a", Map.of("k", List.of("x"))),
+                  0.30000000000000004,
+                  BigInteger.TWO.pow(70)
+                },
+                {Instant.ofEpochMilli(1250), new byte[] {0, -1}, -5},
+                {-5L}
+              });
+      Probe child = Probe.of("values");
+      assertThat(child.errors)
+          .singleElement()
+          .asString()
+          .contains("component 'values'", "stream 'aimed'", "does not subscribe");
+      eventually(
+          () -> {
+            assertThat(child.metric("seen", Counter.class).getCount()).isEqualTo(2);
+assertThat(child.metric("conch-batch-size", Histogram.class).getCount()).isPositive();
+assertThat(child.metric("conch-round-trip", Timer.class).getCount()).isPositive();
+assertThat(child.metric("level", Gauge.class).getValue()).isEqualTo(0.5);
+assertThat(child.metric("conch-held", Gauge.class).getValue()).isEqualTo(0L);
+});
+      eventually(() -> assertThat(REGISTERED.getValueAndReset()).isEqualTo(3L));
+    }
+  }
+
+  private static final class Registering extends BaseRichBolt {
+    private final ConchBolt bolt;
+
+    Registering(ConchBolt bolt) {
+      this.bolt = bolt;
+    }
+
+    @Override
+    @SuppressWarnings("deprecation")
+    public void prepare(
+        Map<String, Object> conf, TopologyContext context, OutputCollector collector) {
+      context.registerMetric("registered", REGISTERED, 3600);
+      bolt.prepare(conf, context, Probe.notingErrors(context, collector));
+    }
+
+    @Override
+    public void execute(Tuple input) {
+      bolt.execute(input);
+    }
+
+    @Override
+    public void cleanup() {
+      bolt.cleanup();
+    }
+
+    @Override
+    public void declareOutputFields(OutputFieldsDeclarer declarer) {
+      bolt.declareOutputFields(declarer);
+    }
+  }
+}
