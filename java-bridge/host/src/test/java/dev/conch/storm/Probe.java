@@ -1,5 +1,4 @@
 package dev.conch.storm;
-import org.apache.storm.metrics2.StormMetricRegistry;
 
 import static org.awaitility.Awaitility.await;
 
@@ -10,6 +9,7 @@ import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import org.apache.storm.metrics2.StormMetricRegistry;
 import org.apache.storm.multilang.ShellMsg;
 import org.apache.storm.spout.SpoutOutputCollector;
 import org.apache.storm.task.OutputCollector;
@@ -47,21 +47,29 @@ final class Probe {
 
   static void eventually(org.awaitility.core.ThrowingRunnable assertion) {
     // Storm's own threads end with an exception when a topology is killed.
-await().dontCatchUncaughtExceptions().atMost(Duration.ofSeconds(90))
+    await()
+        .dontCatchUncaughtExceptions()
+        .atMost(Duration.ofSeconds(90))
         .pollInterval(Duration.ofMillis(20))
         .untilAsserted(assertion);
   }
 
   /** The task's metric of this name, as Storm's reporters see it. */
-<M> M metric(String name, Class<M> kind) throws ReflectiveOperationException {
-  var field = TopologyContext.class.getDeclaredField("metricRegistry");
-  field.setAccessible(true);
-  return ((StormMetricRegistry) field.get(context)).getRegistry().getMetrics().entrySet().stream()
-      .filter(entry -> entry.getKey().contains("." + context.getThisComponentId() + ".") && entry.getKey().endsWith("-" + name))
-      .map(entry -> kind.cast(entry.getValue())).findAny().orElseThrow(() -> new AssertionError("no metric " + name));
-}
+  <M> M metric(String name, Class<M> kind) throws ReflectiveOperationException {
+    var field = TopologyContext.class.getDeclaredField("metricRegistry");
+    field.setAccessible(true);
+    return ((StormMetricRegistry) field.get(context))
+        .getRegistry().getMetrics().entrySet().stream()
+            .filter(
+                entry ->
+                    entry.getKey().contains("." + context.getThisComponentId() + ".")
+                        && entry.getKey().endsWith("-" + name))
+            .map(entry -> kind.cast(entry.getValue()))
+            .findAny()
+            .orElseThrow(() -> new AssertionError("no metric " + name));
+  }
 
-static OutputCollector notingErrors(TopologyContext context, OutputCollector collector) {
+  static OutputCollector notingErrors(TopologyContext context, OutputCollector collector) {
     return new OutputCollector(collector) {
       @Override
       public void reportError(Throwable error) {

@@ -1,12 +1,12 @@
 package dev.conch.storm;
-import com.codahale.metrics.Timer;
-import com.codahale.metrics.Histogram;
-import com.codahale.metrics.Gauge;
-import com.codahale.metrics.Counter;
 
 import static dev.conch.storm.Probe.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.codahale.metrics.Counter;
+import com.codahale.metrics.Gauge;
+import com.codahale.metrics.Histogram;
+import com.codahale.metrics.Timer;
 import dev.conch.streams.Field;
 import dev.conch.streams.Schema;
 import dev.conch.streams.StreamSchema;
@@ -83,11 +83,11 @@ class ValuesTest {
       eventually(
           () -> {
             assertThat(child.metric("seen", Counter.class).getCount()).isEqualTo(2);
-assertThat(child.metric("conch-batch-size", Histogram.class).getCount()).isPositive();
-assertThat(child.metric("conch-round-trip", Timer.class).getCount()).isPositive();
-assertThat(child.metric("level", Gauge.class).getValue()).isEqualTo(0.5);
-assertThat(child.metric("conch-held", Gauge.class).getValue()).isEqualTo(0L);
-});
+            assertThat(child.metric("conch-batch-size", Histogram.class).getCount()).isPositive();
+            assertThat(child.metric("conch-round-trip", Timer.class).getCount()).isPositive();
+            assertThat(child.metric("level", Gauge.class).getValue()).isEqualTo(0.5);
+            assertThat(child.metric("conch-held", Gauge.class).getValue()).isEqualTo(0L);
+          });
       eventually(() -> assertThat(REGISTERED.getValueAndReset()).isEqualTo(3L));
     }
   }

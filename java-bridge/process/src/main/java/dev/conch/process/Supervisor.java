@@ -306,8 +306,13 @@ public final class Supervisor implements Effects {
 
   @Override
   public void report(ChildFault.Kind kind, String problem) {
-    task.fault(
-        new ChildFault(kind, who + " (" + String.join(" ", launch.command()) + "): " + problem));
+    String message = who + " (" + String.join(" ", launch.command()) + "): " + problem;
+    try {
+      task.fault(new ChildFault(kind, message));
+    } catch (RuntimeException e) {
+      // Storm writes errors to ZooKeeper, and throws while that is away.
+      warn("could not report an error (" + e + "): " + message);
+    }
   }
 
   @Override

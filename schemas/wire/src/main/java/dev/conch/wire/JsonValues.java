@@ -112,6 +112,7 @@ public final class JsonValues {
   }
 
   /** Writes a value that {@link Weigher} accepts. Bytes are base64, and instants ISO-8601. */
+  @SuppressWarnings("JavaUtilDate") // Java bolts emit them, and java.sql.Date has no toInstant.
   public static void write(JsonGenerator out, @Nullable Object value) throws IOException {
     if (value instanceof String text) {
       out.writeString(text);
