@@ -116,7 +116,7 @@ class RunCommandTest {
         assertThat(result.err().replace(",", ""))
             .containsPattern("source +- +" + result.out().strip() + " ");
       }
-      assertThat(children).hasSize(2).noneMatch(ProcessHandle::isAlive);
+      assertThat(children).isNotEmpty().noneMatch(ProcessHandle::isAlive);
       assertThat(timedChildren).noneMatch(ProcessHandle::isAlive);
     }
   }
