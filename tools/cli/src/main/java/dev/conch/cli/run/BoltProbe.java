@@ -48,6 +48,9 @@ final class BoltProbe extends Probe implements IOutputCollector {
   }
 
   void execute(Tuple input) {
+    if (isRetired()) {
+      return;
+    }
     if (!TupleUtils.isTick(input)) {
       hand(input);
       received.incrementAndGet();
@@ -88,9 +91,6 @@ final class BoltProbe extends Probe implements IOutputCollector {
   }
 
   private void hand(Tuple tuple) {
-    if (isRetired()) {
-      return;
-    }
     try {
       if (bolt instanceof ConchBolt) {
         // With no lock, a tick can pass an input that waits for room in the window.

@@ -97,7 +97,8 @@ final class Probes implements Wiring.Decorator, AutoCloseable {
 
   /** Tuples that were sent to a bolt, and that it has not acked or failed. */
   long unfinished() {
-    return Math.max(0, queued()) + sum(bolts, BoltProbe::held);
+    long settled = sum(bolts, bolt -> bolt.acked.get() + bolt.failed.get());
+    return Math.max(0, sum(all, Probe::delivered) - settled);
   }
 
   /**

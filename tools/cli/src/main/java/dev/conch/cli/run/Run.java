@@ -11,8 +11,10 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
 import org.apache.storm.Config;
 import org.apache.storm.utils.ObjectReader;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +23,7 @@ import picocli.CommandLine.ExitCode;
 /** One topology on the embedded Storm, from its start to its summary. */
 final class Run {
   private static final long POLL_MILLIS = 5;
+  private static final long LAST_RESORT_SECS = 3;
   private static final long REDRAW_MILLIS = 200;
 
   /** Storm's default for {@code topology.subprocess.timeout.secs}, by way of the supervisor's. */
@@ -79,6 +82,9 @@ final class Run {
     while (ledger.halted() == null) {
       Reading reading = probes.read();
       long now = now();
+      if (!stopping && signals.isStopRequested()) {
+        Console.print("", "stopping; a second Ctrl-C stops at once");
+      }
       stopping |= signals.isStopRequested() || isPastLimit(now);
       if (stopping) {
         probes.spouts.forEach(SpoutProbe::stop);
@@ -88,7 +94,7 @@ final class Run {
         return;
       }
       if (now >= redrawAt && footer.isVisible()) {
-        footer.show(scoreboard.live(stopping ? "stopping (Ctrl-C: at once)" : "running", now));
+        footer.show(scoreboard.live(stopping ? "stopping" : "running", now));
         redrawAt = now + REDRAW_MILLIS;
       }
       Thread.sleep(POLL_MILLIS);
@@ -171,6 +177,13 @@ final class Run {
   private void abandon() {
     ledger.halt(Halt.FAILED, spec.name(), "was stopped at once, with work in flight");
     ProcessHandle.current().descendants().toList().forEach(ProcessHandle::destroyForcibly);
+    // Storm waits for ever for a Java component that ignores its interrupt.
+    CompletableFuture.delayedExecutor(LAST_RESORT_SECS, TimeUnit.SECONDS)
+        .execute(
+            () -> {
+              footer.close();
+              System.exit(ExitCode.SOFTWARE);
+            });
   }
 
   private long now() {

@@ -1,12 +1,15 @@
 package dev.conch.cli.run;
 
 import java.util.List;
-import java.util.concurrent.atomic.AtomicBoolean;
 import sun.misc.Signal;
 
 /** Turns the first Ctrl-C into a request to stop, and the second into an exit. */
 final class Signals {
-  private final AtomicBoolean stopRequested = new AtomicBoolean();
+  /** Wrappers such as {@code timeout} pass on a signal that this process also gets directly. */
+  private static final long ECHO_NANOS = 50_000_000;
+
+  private volatile boolean stopRequested;
+  private long requestedAt;
 
   /** A shutdown hook cannot do this: it sees no second signal, and runs beside Storm's hooks. */
   void listen(Runnable onSecondRequest, Runnable onResize) {
@@ -15,14 +18,22 @@ final class Signals {
       Signal.handle(
           new Signal(name),
           signal -> {
-            if (stopRequested.getAndSet(true)) {
+            if (isSecondRequest()) {
               onSecondRequest.run();
             }
           });
     }
   }
 
+  private synchronized boolean isSecondRequest() {
+    if (!stopRequested) {
+      stopRequested = true;
+      requestedAt = System.nanoTime();
+    }
+    return System.nanoTime() - requestedAt > ECHO_NANOS;
+  }
+
   boolean isStopRequested() {
-    return stopRequested.get();
+    return stopRequested;
   }
 }

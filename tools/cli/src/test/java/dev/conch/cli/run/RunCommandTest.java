@@ -2,6 +2,7 @@ package dev.conch.cli.run;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -118,6 +119,22 @@ class RunCommandTest {
       }
       assertThat(children).isNotEmpty().noneMatch(ProcessHandle::isAlive);
       assertThat(timedChildren).noneMatch(ProcessHandle::isAlive);
+    }
+  }
+
+  @Test
+  void aSecondSignalDoesNotWaitForTheBacklog() throws Exception {
+    try (var conch = ConchProcess.start(folder, "run", chain(python("Endless"), "Slow"))) {
+      conch.awaitOut("1");
+      List<ProcessHandle> children = conch.descendants();
+      conch.signal("TERM");
+      conch.awaitErr("stopping");
+      conch.signal("TERM");
+      Result result = conch.finish();
+
+      assertThat(result.status()).as(result.err()).isEqualTo(1);
+      assertThat(result.err()).contains("was stopped at once");
+      await().until(() -> children.stream().noneMatch(ProcessHandle::isAlive));
     }
   }
 
