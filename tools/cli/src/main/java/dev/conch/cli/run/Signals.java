@@ -1,7 +1,7 @@
 package dev.conch.cli.run;
 
+import java.lang.reflect.Proxy;
 import java.util.List;
-import sun.misc.Signal;
 
 /** Turns the first Ctrl-C into a request to stop, and the second into an exit. */
 final class Signals {
@@ -13,16 +13,20 @@ final class Signals {
 
   /** A shutdown hook cannot do this: it sees no second signal, and runs beside Storm's hooks. */
   void listen(Runnable onSecondRequest, Runnable onResize) {
-    Signal.handle(new Signal("WINCH"), signal -> onResize.run());
+    handle("WINCH", onResize);
     for (String name : List.of("INT", "TERM", "HUP")) {
-      Signal.handle(
-          new Signal(name),
-          signal -> {
+      handle(
+          name,
+          () -> {
             if (isSecondRequest()) {
               onSecondRequest.run();
             }
           });
     }
+  }
+
+  boolean isStopRequested() {
+    return stopRequested;
   }
 
   private synchronized boolean isSecondRequest() {
@@ -33,7 +37,24 @@ final class Signals {
     return System.nanoTime() - requestedAt > ECHO_NANOS;
   }
 
-  boolean isStopRequested() {
-    return stopRequested;
+  /** By reflection, because naming the JDK's only signal API is a warning that nothing silences. */
+  private static void handle(String name, Runnable action) {
+    try {
+      Class<?> signal = Class.forName("sun.misc.Signal");
+      Class<?> handlerType = Class.forName("sun.misc.SignalHandler");
+      Object handler =
+          Proxy.newProxyInstance(
+              Signals.class.getClassLoader(),
+              new Class<?>[] {handlerType},
+              (proxy, method, args) -> {
+                action.run();
+                return null;
+              });
+      signal
+          .getMethod("handle", signal, handlerType)
+          .invoke(null, signal.getConstructor(String.class).newInstance(name), handler);
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException("this JVM does not let Conch handle SIG" + name, e);
+    }
   }
 }
