@@ -50,6 +50,9 @@ public final class Wiring {
   public Map<String, Object> config() {
     Map<String, Object> config = new HashMap<>();
     config.put(Config.TOPOLOGY_MAX_SPOUT_PENDING, DEFAULT_MAX_SPOUT_PENDING);
+    // An idle bolt would otherwise wake a thousand times before it sleeps, on cores that children
+    // need.
+    config.put(Config.TOPOLOGY_BOLT_WAIT_PROGRESSIVE_LEVEL2_COUNT, 0);
     config.putAll(spec.config());
     return config;
   }

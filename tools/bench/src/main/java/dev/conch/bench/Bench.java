@@ -3,6 +3,7 @@ package dev.conch.bench;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Collection;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -18,6 +19,9 @@ public record Bench(Storm storm, Clients clients, Duration warmup, Duration meas
   private static final Map<String, Object> CONF =
       Map.of(Config.TOPOLOGY_ACKER_EXECUTORS, 1, Config.TOPOLOGY_MAX_SPOUT_PENDING, 4000);
 
+  /** On two busy cores the compiler needs about fifteen seconds. */
+  private static final int JVM_WARMUP_TRIALS = 4;
+
   /** Runs a topology in this JVM until the result is closed. */
   public interface Storm {
     AutoCloseable start(
@@ -32,8 +36,8 @@ public record Bench(Storm storm, Clients clients, Duration warmup, Duration meas
       Consumer<String> progress)
       throws Exception {
     // Whoever went first would otherwise pay for compiling Storm's own code.
-    for (Workload workload : workloads) {
-      trial(workload, Contender.JAVA, new Results());
+    for (int i = 0; i < JVM_WARMUP_TRIALS; i++) {
+      trial(List.copyOf(workloads).get(i % workloads.size()), Contender.JAVA, new Results());
     }
     Results results = new Results();
     for (int round = 1; round <= rounds; round++) {
