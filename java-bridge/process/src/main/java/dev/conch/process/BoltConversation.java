@@ -52,6 +52,7 @@ public final class BoltConversation<T> extends Conversation {
   private long lastTickPosition;
   private long lastHeartbeatAt;
   private long nextReviewAt;
+  private long reviewedId;
   private boolean overflowing;
 
   public BoltConversation(
@@ -360,7 +361,12 @@ public final class BoltConversation<T> extends Conversation {
               .flatMap(inputs -> inputs)
               .filter(input -> input.tracked)
               .toList();
-      overflowing = isPromising() && backlog.stream().anyMatch(input -> input.stale);
+      // Behind a full window Storm's queue fills unseen, and at this pace its last tuple is late.
+      boolean queueIsSlow =
+          backlog.size() >= settings.window(form()) && nextInputId - reviewedId < OVERFLOW / 4;
+      reviewedId = nextInputId;
+      overflowing =
+          isPromising() && (queueIsSlow || backlog.stream().anyMatch(input -> input.stale));
       for (Input<T> input : backlog) {
         input.stale = true;
         if (overflowing) {

@@ -269,6 +269,16 @@ class BoltConversationTest extends Script implements BoltOutput<String> {
     assertThat(bolt.capacity()).isEqualTo(usual);
   }
 
+  @Test
+  void aFullWindowDrawsInStormsQueueEvenIfNoInputWaitsLongInTheHost() {
+    messageTimeout = 30 * SECOND;
+    window = 2;
+    start(Form.BATCHED);
+    offer("a", "b", "c");
+    assertThat(after(5 * SECOND)).contains("reset c");
+    assertThat(bolt.capacity()).isGreaterThan(32_768);
+  }
+
   private void create() {
     bolt = new BoltConversation<>(handshake(UPSTREAM, TICKS), settings(), this, this);
     conversation = bolt;
