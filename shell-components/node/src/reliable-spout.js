@@ -40,7 +40,9 @@ class ReliableSpout extends Spout {
     const sent = this.#unacked.get(id);
     if (!sent) return undefined;
     const runner = running(this[RUNNER]);
-    if (sent.replays < this.maxFails && !(sent.row instanceof Refusal)) {
+    const failures = runner.session.conf["conch.max.failures"];
+    const replays = failures ? Number(failures) - 1 : this.maxFails;
+    if (sent.replays < replays && !(sent.row instanceof Refusal)) {
       sent.replays++;
       return runner.send(sent.row, { id, directTask: sent.directTask });
     }

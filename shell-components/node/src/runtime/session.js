@@ -1,7 +1,7 @@
 const { performance } = require("node:perf_hooks");
 const { Refusal } = require("../streams/refusal.js");
 
-/** @import { EmitOptions, LogLevel } from "../../types/index.js" */
+/** @import { EmitOptions, LogLevel, Settings } from "../../types/index.js" */
 /** @import { Codec, Link, Offer, Row, Tracking } from "../protocol.js" */
 /** @import { Catalog } from "../streams/catalog.js" */
 
@@ -29,8 +29,12 @@ class Session {
   /** @type {Set<string>} */
   #droppedMetrics = new Set();
 
-  /** @param {{codec: Codec, catalog: Catalog, link: Link, offer: Offer, isConch: boolean}} parts */
-  constructor({ codec, catalog, link, offer, isConch }) {
+  /**
+   * @param {{codec: Codec, catalog: Catalog, link: Link, offer: Offer, conf: Settings,
+   *   isConch: boolean}} parts
+   */
+  constructor({ codec, catalog, link, offer, conf, isConch }) {
+    this.conf = conf;
     this.codec = codec;
     /** False under Storm's own host, which dies on whatever it does not expect. */
     this.isConch = isConch;

@@ -22,7 +22,7 @@ function start(component, role, { handshake, framing, link }) {
   const offer = { ...impliedOffer(context), ...conch };
   const catalog = new Catalog(offer);
   const codec = framing.codec(role, offer, catalog);
-  const session = new Session({ codec, catalog, link, offer, isConch: Boolean(conch) });
+  const session = new Session({ codec, catalog, link, offer, conf, isConch: Boolean(conch) });
   codec.send({ pid: process.pid, ...(conch && { conch: { version: 1, batch: offer.batch } }) });
   session.flush();
   const runner = component[ATTACH](session);

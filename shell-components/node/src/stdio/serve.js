@@ -23,6 +23,8 @@ function serve(component, role) {
   const framing = FRAMINGS.get(framingName);
   if (!framing) throw new Error(`CONCH_FRAMING is '${framingName}'; this library speaks json`);
   claimStdout();
+  // A terminal signals the whole process group, and Conch still has tuples to finish.
+  if (process.env.CONCH_FRAMING) process.on("SIGINT", () => {});
   const link = new Pipes();
   const reader = framing.reader();
   /** @type {Loop | undefined} */

@@ -108,7 +108,10 @@ class Spout(Component):
 
 
 class ReliableSpout(Spout):
-    """Replays a failed tuple up to `max_fails` times, and then reports it as given up."""
+    """Replays a failed tuple up to `max_fails` times, and then reports it as given up.
+
+    The setting `conch.max.failures`, which counts the first failure too, overrides `max_fails`.
+    """
 
     max_fails = 3
 
@@ -127,14 +130,16 @@ class ReliableSpout(Spout):
             self.logger.error("Got a fail for the unknown tuple id %r", tup_id)
             return
         tup, stream, task, need_task_ids = self.unacked_tuples[tup_id]
-        if self.failed_tuples[tup_id] < self.max_fails:
+        failures = self.storm_conf.get("conch.max.failures")
+        replays = self.max_fails if failures is None else int(failures) - 1
+        if self.failed_tuples[tup_id] < replays:
             self.failed_tuples[tup_id] += 1
             self.emit(
                 tup, tup_id=tup_id, stream=stream, direct_task=task, need_task_ids=need_task_ids
             )
         else:
             self._host_outbox.error(
-                f"Gave up tuple {tup_id!r} after {self.max_fails} replays: {repr(tup)[:1000]}"
+                f"Gave up tuple {tup_id!r} after {replays} replays: {repr(tup)[:1000]}"
             )
             self.ack(tup_id)
 

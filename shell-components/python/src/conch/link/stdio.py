@@ -6,6 +6,7 @@ import atexit
 import io
 import os
 import select
+import signal
 import stat
 import sys
 import threading
@@ -29,6 +30,7 @@ def guard_stdout() -> None:
     _real_stdout = os.dup(1)
     if "CONCH_FRAMING" in os.environ:
         os.dup2(2, 1)
+        _leave_ctrl_c_to_host()
         return
     # Either Storm's own host or no host at all: keep the output until that is known.
     import tempfile
@@ -36,6 +38,12 @@ def guard_stdout() -> None:
     _early_output = tempfile.TemporaryFile()
     os.dup2(_early_output.fileno(), 1)
     atexit.register(_give_stdout_back, os.getpid())
+
+
+def _leave_ctrl_c_to_host() -> None:
+    """A terminal signals the whole process group, and the host still has tuples to finish."""
+    if threading.current_thread() is threading.main_thread():
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
 
 
 def _is_pipe(fd: int) -> bool:

@@ -5,7 +5,6 @@ import dev.conch.streams.file.Node;
 import dev.conch.streams.file.YamlValues;
 import dev.conch.topology.ComponentSpec.Output;
 import dev.conch.topology.files.Format;
-import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -15,7 +14,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Reads one entry of {@code components}, and checks what does not depend on the others. */
@@ -36,10 +34,6 @@ final class ComponentReader {
           "tick",
           "config");
   private static final Pattern NAME = Pattern.compile("(?!__)[\\p{L}\\p{M}\\p{N}_.-]+");
-  private static final Pattern PERIOD = Pattern.compile("(\\d{1,9}(?:\\.\\d{1,9})?) ?(ms|s|m|h)");
-  private static final Map<String, Integer> MILLIS =
-      Map.of("ms", 1, "s", 1000, "m", 60_000, "h", 3_600_000);
-  private static final Duration MAX_TICK = Duration.ofDays(365);
   private static final int MAX_PARALLELISM = 10_000;
 
   private final Variables variables;
@@ -254,24 +248,11 @@ final class ComponentReader {
 
   private static Optional<Duration> period(Node node) {
     Optional<String> text = node.asText("'tick'");
-    Matcher matcher = PERIOD.matcher(text.orElse(""));
-    if (matcher.matches()) {
-      BigDecimal millis =
-          new BigDecimal(matcher.group(1))
-              .multiply(BigDecimal.valueOf(MILLIS.getOrDefault(matcher.group(2), 1)));
-      Duration period = Duration.ofMillis(millis.longValue());
-      if (millis.stripTrailingZeros().scale() <= 0
-          && !period.isZero()
-          && period.compareTo(MAX_TICK) <= 0) {
-        return Optional.of(period);
-      }
-    }
-    if (text.isPresent()) {
+    Optional<Duration> period = text.flatMap(Durations::parse);
+    if (text.isPresent() && period.isEmpty()) {
       node.report(
-          "bad-value",
-          "'tick' must be a period with a unit, in whole milliseconds from 1ms to a year",
-          "write it like 500ms, 5s, 2m or 1h");
+          "bad-value", "'tick' must be " + Durations.RULE, "write it like 500ms, 5s, 2m or 1h30m");
     }
-    return Optional.empty();
+    return period;
   }
 }

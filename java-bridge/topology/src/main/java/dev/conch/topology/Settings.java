@@ -23,14 +23,25 @@ final class Settings {
     INTEGER("a whole number"),
     NATURAL("a whole number, 0 or more"),
     COUNT("a whole number above 0"),
+    FRAME_BYTES(1 << 30),
+    DEPTH(900),
+    WINDOW(1 << 24),
     NUMBER("a number"),
     NOT_NEGATIVE("a number, 0 or more"),
     POSITIVE("a number above 0");
 
     private final String description;
+    private final int most;
 
     Rule(String description) {
       this.description = description;
+      this.most = Integer.MAX_VALUE;
+    }
+
+    /** A count that the host caps. */
+    Rule(int most) {
+      this.description = "a whole number from 1 to " + most;
+      this.most = most;
     }
 
     boolean accepts(@Nullable Object value) {
@@ -39,7 +50,8 @@ final class Settings {
         case TEXT -> value instanceof String;
         case INTEGER -> value instanceof Integer;
         case NATURAL -> value instanceof Integer number && number >= 0;
-        case COUNT -> value instanceof Integer number && number > 0;
+        case COUNT, FRAME_BYTES, DEPTH, WINDOW ->
+            value instanceof Integer number && number > 0 && number <= most;
         case NUMBER -> value instanceof Number;
         case NOT_NEGATIVE -> value instanceof Number number && number.doubleValue() >= 0;
         case POSITIVE -> value instanceof Number number && number.doubleValue() > 0;

@@ -138,6 +138,8 @@ class TopologyFileTest {
       {command: [x], parallelism: 1.5}                     | bad-value      | whole number
       {command: [x], tick: 1s}                             | misplaced-key  | a spout
       {command: [x], tick: 5, inputs: [from: words]}       | bad-value      | 5s
+      {command: [x], config: {conch.max.depth: 901}}       | bad-setting    | 1 to 900
+      {command: [x], config: {conch.max.frame.bytes: 1073741825}} | bad-setting | 1 to 1073741824
       {command: [x], tick: 0s, inputs: [from: words]}      | bad-value      | 1ms
       {command: [x], config: {conch.max.held: 0}}          | bad-setting    | above 0
       {command: [x], config: {topology.debug: yes}}        | bad-setting    | true or false

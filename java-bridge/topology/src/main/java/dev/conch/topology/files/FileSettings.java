@@ -17,8 +17,8 @@ record FileSettings(int maxDepth, int maxFailures, int maxPending) {
     Object value = conf.get(key);
     if (value == null) {
       return fallback;
-    } else if (value.toString().matches("\\d{1,9}")) {
-      return Integer.parseInt(value.toString());
+    } else if (value.toString().matches("\\d{1,10}")) {
+      return (int) Math.min(Integer.MAX_VALUE, Long.parseLong(value.toString()));
     }
     throw new FileFault(
         FileFault.Kind.UNREADABLE, key + " must be a whole number, but is '" + value + "'");

@@ -23,6 +23,8 @@ public final class YamlFile {
    * @param namedAt where to report a file that cannot be read
    */
   public static Node read(Path file, Place namedAt) {
+    // A problem starts with its place, which may be this very file.
+    String name = namedAt.line() == 0 ? "the file" : file.toString();
     try (InputStream in = Files.newInputStream(file)) {
       byte[] bytes = in.readNBytes(MAX_BYTES + 1);
       if (bytes.length <= MAX_BYTES) {
@@ -30,11 +32,11 @@ public final class YamlFile {
         new YamlUnicodeReader(new ByteArrayInputStream(bytes)).transferTo(text);
         return new YamlParser(namedAt.problems(), file.toString(), text.toString()).parse();
       }
-      namedAt.reportUnreadable("limit", file + " is larger than " + (MAX_BYTES >> 20) + " MB", "");
+      namedAt.reportUnreadable("limit", name + " is larger than " + (MAX_BYTES >> 20) + " MB", "");
     } catch (CharacterCodingException e) {
-      namedAt.reportUnreadable("unreadable", file + " is not UTF-8 text", "save it as UTF-8");
+      namedAt.reportUnreadable("unreadable", name + " is not UTF-8 text", "save it as UTF-8");
     } catch (IOException e) {
-      namedAt.reportUnreadable("unreadable", "cannot read " + file + ": " + reason(e), "");
+      namedAt.reportUnreadable("unreadable", "cannot read " + name + ": " + reason(e), "");
     }
     return new Node.Broken(namedAt);
   }

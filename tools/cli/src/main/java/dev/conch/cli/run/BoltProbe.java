@@ -1,5 +1,6 @@
 package dev.conch.cli.run;
 
+import dev.conch.process.ChildFault;
 import dev.conch.storm.ConchBolt;
 import dev.conch.topology.files.FileSink;
 import java.time.Duration;
@@ -112,6 +113,16 @@ final class BoltProbe extends Probe implements IOutputCollector {
       return ticks + host.childStatus().inFlight();
     }
     return bolt instanceof FileSink sink ? ticks + sink.unflushed() : ticks;
+  }
+
+  @Override
+  @Nullable String hopelessAfter(ChildFault.Kind fault) {
+    if (fault != ChildFault.Kind.CRASH && fault != ChildFault.Kind.IDLE_CRASH) {
+      return null;
+    }
+    // Longer than a child lives that hangs at its first tick.
+    Duration healthySpell = Run.timeout(context.getConf()).plus(tick).plusMinutes(1);
+    return crashLoop.boltCrashed(acked.get(), failed.get(), System.nanoTime(), healthySpell);
   }
 
   /** Inputs that are neither acked nor failed. */

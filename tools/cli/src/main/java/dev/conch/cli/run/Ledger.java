@@ -32,19 +32,23 @@ final class Ledger {
   private @Nullable Halt halt;
   private volatile boolean closing;
 
-  /** Returns whether the error is the component's own, whose cost only the counts can tell. */
-  synchronized boolean record(String component, String prefix, Throwable error) {
+  /**
+   * Returns whether the error is the component's own, whose cost only the counts can tell.
+   *
+   * @param hopeless why this error ends the run, if it does
+   */
+  synchronized boolean record(
+      String component, String prefix, Throwable error, @Nullable String hopeless) {
     if (halt != null) {
       return false;
     }
     boolean own = false;
     if (error instanceof ChildFault fault) {
       switch (fault.kind()) {
-        case START -> halt(Halt.FAILED, component, "could not start");
         case CRASH -> doubt(component, "its child was restarted, and lost what it remembered");
         case REFUSED -> doubt(component, "a tuple was refused");
         case REPORTED -> own = true;
-        case IDLE_CRASH -> {}
+        case START, IDLE_CRASH -> {}
       }
     } else if (error instanceof FileFault fault) {
       switch (fault.kind()) {
@@ -59,6 +63,9 @@ final class Ledger {
     } else {
       own = true;
     }
+    if (hopeless != null) {
+      halt(Halt.FAILED, component, hopeless);
+    }
     if (halt != null || mayPrint(component)) {
       Console.print(prefix, "error: " + describe(error));
     } else {
@@ -71,7 +78,7 @@ final class Ledger {
   synchronized void crash(String component, String prefix, Throwable error) {
     if (halt == null) {
       if (error instanceof FileFault || error instanceof ChildFault) {
-        record(component, prefix, error);
+        record(component, prefix, error, null);
       } else {
         Console.print(prefix, "error: " + describe(error));
       }

@@ -1,6 +1,7 @@
 package dev.conch.cli.run;
 
 import dev.conch.cli.console.ChildLog;
+import dev.conch.process.ChildFault;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
@@ -27,6 +28,8 @@ abstract sealed class Probe permits BoltProbe, SpoutProbe {
   /** Deliveries beyond one for each emit. */
   private final AtomicLong fanOut = new AtomicLong();
 
+  final CrashLoop crashLoop = new CrashLoop();
+
   private volatile boolean broken;
 
   Probe(TopologyContext context, Ledger ledger) {
@@ -40,6 +43,9 @@ abstract sealed class Probe permits BoltProbe, SpoutProbe {
 
   /** What a starting child is being waited for. */
   abstract @Nullable String waitingFor();
+
+  /** Notes a fault of a child that had started. Returns why the run must end, if it must. */
+  abstract @Nullable String hopelessAfter(ChildFault.Kind fault);
 
   /** How many inputs this task has sent to other tasks. */
   final long delivered() {
@@ -64,7 +70,14 @@ abstract sealed class Probe permits BoltProbe, SpoutProbe {
   }
 
   final void report(Throwable error) {
-    if (ledger.record(component, ChildLog.prefix(context), error)) {
+    String hopeless = null;
+    if (error instanceof ChildFault fault && !ledger.isClosing()) {
+      hopeless =
+          fault.kind() == ChildFault.Kind.START
+              ? crashLoop.startFailed()
+              : hopelessAfter(fault.kind());
+    }
+    if (ledger.record(component, ChildLog.prefix(context), error, hopeless)) {
       errors.incrementAndGet();
     }
   }
@@ -86,7 +99,7 @@ abstract sealed class Probe permits BoltProbe, SpoutProbe {
       cleanUp.run();
     } catch (RuntimeException e) {
       if (!broken) {
-        ledger.record(component, ChildLog.prefix(context), e);
+        ledger.record(component, ChildLog.prefix(context), e, null);
         ledger.doubt(component, "failed to close");
       }
     }

@@ -10,20 +10,41 @@ final class Replays {
   /** Bounds the memory. Failures beyond it count as never replayed. */
   private static final int MOST_KEYS = 100_000;
 
+  private static final int MOST_SHOWN_CHARS = 200;
+
   private static final class Tally {
     long failures;
     long repeats;
+    long repeatsAtFailure;
+    long acksAtFailure;
+    int fruitless;
   }
 
   private final Map<Object, Tally> tallies = new HashMap<>();
   private volatile boolean anyFailed;
 
-  synchronized void failed(Object messageId) {
+  /** Returns how many replays of this tuple have failed since the spout's count of acks grew. */
+  synchronized int failed(Object messageId, long acks) {
     anyFailed = true;
     Object key = key(messageId);
-    if (tallies.size() < MOST_KEYS || tallies.containsKey(key)) {
-      tallies.computeIfAbsent(key, unused -> new Tally()).failures++;
+    if (tallies.size() >= MOST_KEYS && !tallies.containsKey(key)) {
+      return 0;
     }
+    Tally tally = tallies.computeIfAbsent(key, unused -> new Tally());
+    tally.failures++;
+    if (acks > tally.acksAtFailure) {
+      tally.fruitless = 0;
+    } else if (tally.repeats > tally.repeatsAtFailure) {
+      tally.fruitless++;
+    }
+    tally.acksAtFailure = acks;
+    tally.repeatsAtFailure = tally.repeats;
+    return tally.fruitless;
+  }
+
+  static String describe(Object messageId) {
+    Object shown = messageId instanceof Outgoing tuple ? tuple.emit().values() : messageId;
+    return String.format("%." + MOST_SHOWN_CHARS + "s", shown);
   }
 
   void emitted(Object messageId) {

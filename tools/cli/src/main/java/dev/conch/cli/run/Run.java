@@ -57,10 +57,6 @@ final class Run {
     Map<String, Object> conf = new HashMap<>(wiring.config());
     conf.put(Config.TOPOLOGY_ENABLE_MESSAGE_TIMEOUTS, false);
     conf.putIfAbsent(Config.TOPOLOGY_MULTILANG_LOG_HANDLER, ChildLog.class.getName());
-    int timeoutSecs =
-        ObjectReader.getInt(
-            conf.get(Config.TOPOLOGY_SUBPROCESS_TIMEOUT_SECS), DEFAULT_TIMEOUT_SECS);
-
     signals.listen(this::abandon, footer::measure);
     footer.measure();
     footer.show(scoreboard.live("starting Storm", now()));
@@ -69,15 +65,23 @@ final class Run {
         var engine =
             Engine.start(
                 spec.name(), conf, wiring.build(probes), e -> ledger.crash("Storm", "", e))) {
-      watch(Duration.ofSeconds(timeoutSecs));
+      watch(timeout(conf));
       ledger.beginClosing();
       tickThreads.shutdownNow();
     }
     return summarize();
   }
 
+  /** How long anything may stand still. */
+  static Duration timeout(Map<String, Object> conf) {
+    return Duration.ofSeconds(
+        ObjectReader.getInt(
+            conf.get(Config.TOPOLOGY_SUBPROCESS_TIMEOUT_SECS), DEFAULT_TIMEOUT_SECS));
+  }
+
   private void watch(Duration timeout) throws InterruptedException {
     Ending ending = new Ending(timeout);
+    WaitNotices notices = new WaitNotices(probes);
     long redrawAt = 0;
     while (ledger.halted() == null) {
       Reading reading = probes.read();
@@ -96,6 +100,8 @@ final class Run {
       if (now >= redrawAt && footer.isVisible()) {
         footer.show(scoreboard.live(stopping ? "stopping" : "running", now));
         redrawAt = now + REDRAW_MILLIS;
+      } else if (!footer.isVisible()) {
+        notices.printDue(now);
       }
       Thread.sleep(POLL_MILLIS);
     }

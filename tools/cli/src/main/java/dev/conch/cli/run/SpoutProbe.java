@@ -1,6 +1,7 @@
 package dev.conch.cli.run;
 
 import dev.conch.cli.run.Reading.Supply;
+import dev.conch.process.ChildFault;
 import dev.conch.storm.ConchSpout;
 import dev.conch.topology.files.FileSource;
 import java.util.List;
@@ -13,6 +14,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Counts one spout task's tuples and their fates, and stops it. */
 final class SpoutProbe extends Probe implements ISpoutOutputCollector {
+  private static final int MOST_FRUITLESS_REPLAYS = 100;
+  private static final int MOST_ERRORS_WITHOUT_EMIT = 1_000;
+
   private final IRichSpout spout;
   private final ISpoutOutputCollector storm;
   private final long maxPending;
@@ -21,6 +25,8 @@ final class SpoutProbe extends Probe implements ISpoutOutputCollector {
   private volatile boolean stopped;
   private volatile boolean emitting;
   private boolean deactivated;
+  private long emittedAtError;
+  private long errorsWithoutEmit;
 
   SpoutProbe(
       IRichSpout spout,
@@ -51,8 +57,15 @@ final class SpoutProbe extends Probe implements ISpoutOutputCollector {
   }
 
   void fail(Object id) {
-    if (!(spout instanceof FileSource)) {
-      replays.failed(id);
+    if (!(spout instanceof FileSource)
+        && replays.failed(id, acked.get()) >= MOST_FRUITLESS_REPLAYS) {
+      ledger.halt(
+          Ledger.Halt.FAILED,
+          component,
+          "replayed a failing tuple "
+              + MOST_FRUITLESS_REPLAYS
+              + " times in a row, with no tuple acked: "
+              + Replays.describe(id));
     }
     guard(() -> spout.fail(id));
     failed.incrementAndGet();
@@ -67,6 +80,20 @@ final class SpoutProbe extends Probe implements ISpoutOutputCollector {
     } catch (RuntimeException | LinkageError | AssertionError | StackOverflowError e) {
       crash(e);
     }
+  }
+
+  @Override
+  @Nullable String hopelessAfter(ChildFault.Kind fault) {
+    long emits = emitted.get();
+    if (fault == ChildFault.Kind.CRASH || fault == ChildFault.Kind.IDLE_CRASH) {
+      return crashLoop.spoutCrashed(emits);
+    }
+    errorsWithoutEmit = emits > emittedAtError ? 1 : errorsWithoutEmit + 1;
+    emittedAtError = emits;
+    // Each failed tuple may bring an error that says it is given up.
+    return errorsWithoutEmit < MOST_ERRORS_WITHOUT_EMIT + failed.get()
+        ? null
+        : Words.count(errorsWithoutEmit, "error") + " in a row, with no tuple emitted";
   }
 
   void stop() {

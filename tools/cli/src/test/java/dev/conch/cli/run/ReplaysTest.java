@@ -10,21 +10,31 @@ class ReplaysTest {
   @Test
   void onlyAnEmitAfterItsFailureIsAReplay() {
     replays.emitted("a");
-    replays.failed("a");
+    replays.failed("a", 0);
     replays.emitted("b");
     assertThat(replays.count()).isZero();
 
     replays.emitted("a");
-    replays.failed("a");
+    replays.failed("a", 0);
     replays.emitted("a");
     assertThat(replays.count()).isEqualTo(2);
   }
 
   @Test
   void aTupleThatKeepsComingProvesNothing() {
-    replays.failed("a");
+    replays.failed("a", 0);
     replays.emitted("a");
     replays.emitted("a");
     assertThat(replays.count()).isZero();
+  }
+
+  @Test
+  void replaysAreFruitlessUntilAnyTupleIsAcked() {
+    assertThat(replays.failed("a", 0)).isZero();
+    assertThat(replays.failed("a", 0)).as("a twin, not a replay").isZero();
+    replays.emitted("a");
+    assertThat(replays.failed("a", 0)).isEqualTo(1);
+    replays.emitted("a");
+    assertThat(replays.failed("a", 1)).isZero();
   }
 }
