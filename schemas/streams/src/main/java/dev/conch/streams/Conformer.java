@@ -85,7 +85,7 @@ public final class Conformer {
         Scalars.wellFormed(entry.getKey());
         entry.setValue(conform(element, entry.getValue()));
       } catch (ValueException e) {
-        throw e.within(entry.getKey());
+        throw e.within(Scalars.shorten(entry.getKey()));
       }
     }
     return map;
@@ -107,7 +107,8 @@ public final class Conformer {
     if (map.size() > members.size()) {
       Set<String> extra = new HashSet<>(map.keySet());
       members.forEach(member -> extra.remove(member.name()));
-      throw new ValueException("is not a member of " + record).within(extra.iterator().next());
+      throw new ValueException("is not a member of " + record)
+          .within(Scalars.shorten(extra.iterator().next()));
     }
     return map;
   }

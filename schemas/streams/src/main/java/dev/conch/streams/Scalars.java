@@ -140,7 +140,7 @@ final class Scalars {
     return value instanceof byte[] ? "bytes" : shorten(value);
   }
 
-  private static String shorten(Object value) {
+  static String shorten(Object value) {
     String text = value.toString();
     return text.length() <= SHOWN_CHARACTERS ? text : text.substring(0, SHOWN_CHARACTERS) + "...";
   }

@@ -1,7 +1,10 @@
 package dev.conch.wire;
 
+import java.util.AbstractList;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Emits that share a stream, by column, whatever the framing. Empty anchors or ids mean none. */
@@ -17,6 +20,9 @@ record EmitGroup(
   /** Tuples with no fields take no bytes, so the frame limit does not bound them. */
   private static final int MAX_EMPTY_TUPLES = 1 << 20;
 
+  /** An emit takes some forty times the memory of its shortest form in a frame. */
+  private static final int MAX_BUILT_AHEAD = 1 << 16;
+
   /** The groups' emits, in the order that the child made them. */
   static List<Emit> interleave(List<EmitGroup> groups, long[] order) throws BrokenFrameException {
     long total = 0;
@@ -30,7 +36,10 @@ record EmitGroup(
       throw new BrokenFrameException(
           "a reply has more than " + MAX_EMPTY_TUPLES + " tuples with no fields");
     }
-    List<Emit> emits = new ArrayList<>((int) total);
+    if (order.length == 0 && (empty > 0 || total > MAX_BUILT_AHEAD)) {
+      return onDemand(groups, (int) total);
+    }
+    List<Emit> emits = new ArrayList<>((int) Math.min(total, MAX_BUILT_AHEAD));
     if (order.length == 0) {
       for (EmitGroup group : groups) {
         for (int row = 0; row < group.count; row++) {
@@ -51,6 +60,28 @@ record EmitGroup(
       emits.add(groups.get((int) index).emit(taken[(int) index]++));
     }
     return emits;
+  }
+
+  /** A view that makes each emit anew whenever it is asked for. */
+  private static List<Emit> onDemand(List<EmitGroup> groups, int total) {
+    TreeMap<Integer, EmitGroup> byStart = new TreeMap<>();
+    int start = 0;
+    for (EmitGroup group : groups) {
+      byStart.put(start, group);
+      start += group.count;
+    }
+    return new AbstractList<>() {
+      @Override
+      public Emit get(int index) {
+        var entry = Objects.requireNonNull(byStart.floorEntry(Objects.checkIndex(index, total)));
+        return entry.getValue().emit(index - entry.getKey());
+      }
+
+      @Override
+      public int size() {
+        return total;
+      }
+    };
   }
 
   private void check() throws BrokenFrameException {

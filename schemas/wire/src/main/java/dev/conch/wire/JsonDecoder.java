@@ -6,12 +6,15 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStreamReader;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.CharsetDecoder;
 import java.util.Arrays;
+import java.util.Iterator;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +25,9 @@ final class JsonDecoder implements Decoder {
   private static final int LARGEST_KEPT_CAPACITY = 1 << 22;
   private static final int TERMINATOR_BYTES = "\r\nend\r\n".length();
   private static final int SHOWN_BYTES = 120;
+
+  /** Text that waited for the end of a frame is handed on at once, and could fill the heap. */
+  private static final int MAX_STRAY_LINES = 1000;
 
   /**
    * The levels that a reply puts around a value, and one so that the emit's check gets to speak.
@@ -55,13 +61,18 @@ final class JsonDecoder implements Decoder {
     int scanned = size;
     size += length;
     for (int end = indexOf('\n', scanned, size); end >= 0; end = indexOf('\n', end + 1, size)) {
+      checkLength(end);
       line(end, messages);
       lineStart = end + 1;
     }
-    if (size - frameStart - TERMINATOR_BYTES > limits.maxFrameBytes()) {
+    checkLength(size);
+    dropConsumed();
+  }
+
+  private void checkLength(int end) throws BrokenFrameException {
+    if (end - frameStart - TERMINATOR_BYTES > limits.maxFrameBytes()) {
       throw limits.tooLarge();
     }
-    dropConsumed();
   }
 
   @Override
@@ -122,17 +133,13 @@ final class JsonDecoder implements Decoder {
   }
 
   private @Nullable Object parse(int from, int to) throws BrokenFrameException {
-    try {
-      // Jackson's byte parser lets overlong forms and encoded surrogates through.
-      CharBuffer text = utf8.decode(ByteBuffer.wrap(buffer, from, to - from));
-      try (JsonParser in = factory.createParser(text.array(), 0, text.limit())) {
-        in.nextToken();
-        Object json = JsonValues.read(in);
-        if (in.nextToken() != null) {
-          throw new JsonParseException(in, "More text follows the value");
-        }
-        return json;
+    try (JsonParser in = parser(from, to)) {
+      in.nextToken();
+      Object json = JsonValues.read(in);
+      if (in.nextToken() != null) {
+        throw new JsonParseException(in, "More text follows the value");
       }
+      return json;
     } catch (CharacterCodingException e) {
       throw new BrokenFrameException("a message is not valid UTF-8: " + excerpt(from, to));
     } catch (IOException e) {
@@ -144,10 +151,23 @@ final class JsonDecoder implements Decoder {
       }
       throw new BrokenFrameException(
           "a message is not valid JSON ("
-              + why.replaceFirst("(?s)( \\(start marker|, from `|: enable `).*", "")
+              + Excerpts.clip(why).replaceFirst("(?s)( \\(start marker|, from `|: enable `).*", "")
               + "): "
               + excerpt(from, to));
     }
+  }
+
+  /**
+   * Parses characters: Jackson's byte parser lets overlong forms and encoded surrogates through.
+   */
+  private JsonParser parser(int from, int to) throws IOException {
+    if (to - from > LARGEST_KEPT_CAPACITY) {
+      // Decoded at once, the text would take twice the frame's size again.
+      return factory.createParser(
+          new InputStreamReader(new ByteArrayInputStream(buffer, from, to - from), utf8.reset()));
+    }
+    CharBuffer text = utf8.decode(ByteBuffer.wrap(buffer, from, to - from));
+    return factory.createParser(text.array(), 0, text.limit());
   }
 
   /** Matches braces backwards, since the text in front of the message can be anything. */
@@ -168,10 +188,13 @@ final class JsonDecoder implements Decoder {
   }
 
   private void stray(int from, int to, Consumer<FromChild> messages) {
-    text(from, to)
-        .lines()
-        .filter(line -> !line.isBlank())
-        .forEach(line -> messages.accept(new FromChild.Stray(line)));
+    Iterator<String> lines = text(from, to).lines().filter(line -> !line.isBlank()).iterator();
+    for (int i = 0; i < MAX_STRAY_LINES && lines.hasNext(); i++) {
+      messages.accept(new FromChild.Stray(Excerpts.clip(lines.next())));
+    }
+    if (lines.hasNext()) {
+      messages.accept(new FromChild.Stray("(left out more lines of standard output)"));
+    }
   }
 
   private void dropConsumed() {

@@ -45,7 +45,7 @@ final class JsonMessages {
               text(message));
       case "error" -> new ErrorReport(text(message));
       case "metrics" -> new Metric(String.valueOf(message.get("name")), message.get("params"));
-      default -> new Stray("ignored the unknown command '" + command + "'");
+      default -> new Stray("ignored the unknown command '" + Excerpts.clip(command) + "'");
     };
   }
 
@@ -67,7 +67,7 @@ final class JsonMessages {
     List<@Nullable Object> values = List.of();
     String refusal = null;
     if (direct && target == 0) {
-      refusal = "'task' must be a task id, not " + task;
+      refusal = "'task' must be a task id, not " + Excerpts.clip(task.toString());
     } else if (message.get("tuple") instanceof List<?> list) {
       values = (List<@Nullable Object>) list;
     } else {
@@ -129,7 +129,7 @@ final class JsonMessages {
   }
 
   private static String stream(Map<?, ?> message) {
-    return Objects.toString(message.get("stream"), "");
+    return Excerpts.clip(Objects.toString(message.get("stream"), ""));
   }
 
   private static String text(Map<?, ?> message) {
