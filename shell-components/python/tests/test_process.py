@@ -121,3 +121,13 @@ def test_a_forked_worker_prints_to_the_log(start):
     host.child.stdin.close()
     assert host.ids("ack") == [1]
     assert b"forked\n" in host.child.stderr.read()
+
+
+def test_ctrl_c_is_left_to_conch(start):
+    code = """
+    import os, signal
+    class Subject(Bolt):
+        def process(self, tup):
+            os.kill(os.getpid(), signal.SIGINT)
+    """
+    assert start("batched", code).feed([0]).settle().ids("ack") == [1]

@@ -1,5 +1,6 @@
 package dev.conch.cli.run;
 
+import dev.conch.cli.console.ChildLog;
 import dev.conch.cli.console.Console;
 import dev.conch.process.ChildFault;
 import dev.conch.topology.files.FileFault;
@@ -65,9 +66,12 @@ final class Ledger {
     }
     if (hopeless != null) {
       halt(Halt.FAILED, component, hopeless);
+      ChildLog.mute();
     }
-    if (halt != null || mayPrint(component)) {
-      Console.print(prefix, "error: " + describe(error));
+    // Nothing else tells which records are missing from the result.
+    boolean givenUp = error instanceof FileFault fault && fault.kind() == FileFault.Kind.GIVEN_UP;
+    if (halt != null || givenUp || mayPrint(component)) {
+      Console.print(prefix, "error: " + ChildLog.withoutEcho(prefix, describe(error)));
     } else {
       hiddenErrors++;
     }

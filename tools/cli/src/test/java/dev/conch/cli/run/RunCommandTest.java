@@ -95,7 +95,9 @@ class RunCommandTest {
     Result result = ConchProcess.run(folder, "run", chain(FILE, "Missing"));
 
     assertThat(result.status()).isEqualTo(1);
-    assertThat(result.err()).contains("KeyError", "Missing: could not start");
+    assertThat(result.err())
+        .containsOnlyOnce("KeyError")
+        .contains("components.py Missing", "Missing: could not start");
     assertThat(result.out()).isEmpty();
   }
 

@@ -10,10 +10,11 @@ class Numbers extends ReliableSpout {
 
 class Poisoned extends Bolt {
   process(tuple) {
+    if (tuple.get("n") === "0") process.kill(process.pid, "SIGINT"); // Ignored under Conch.
     if (tuple.get("n") === "21") process.kill(process.pid, "SIGKILL");
     if (tuple.get("n") === "42") throw new Error("unlucky");
     this.emit(tuple.values);
   }
 }
 
-new { Numbers, Poisoned }[process.argv[2]]().run();
+new ({ Numbers, Poisoned })[process.argv[2]]().run();
