@@ -1,6 +1,7 @@
 package dev.conch.cli;
 
 import dev.conch.cli.run.RunCommand;
+import dev.conch.cli.schema.SchemaCommand;
 import java.io.PrintWriter;
 import java.util.Objects;
 import picocli.CommandLine;
@@ -28,6 +29,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       BenchCommand.class,
       ClasspathCommand.class,
       RunCommand.class,
+      SchemaCommand.class,
     })
 public final class Conch {
   private Conch() {}

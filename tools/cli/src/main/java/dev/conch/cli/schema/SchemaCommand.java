@@ -1,0 +1,12 @@
+package dev.conch.cli.schema;
+
+import picocli.CommandLine.Command;
+
+/** {@code conch schema}, which only holds its subcommands. */
+@Command(
+    name = "schema",
+    description = "Answers questions about schema files.",
+    subcommands = {
+      FieldsCommand.class,
+    })
+public final class SchemaCommand {}
