@@ -33,6 +33,11 @@ public final class BoltConversation<T> extends Conversation {
 
   private static final long TRIAL_NANOS = SECOND;
 
+  /**
+   * Once a culprit is found and this many suspects behind it pass, the rest go in batches again.
+   */
+  private static final int TRIALS_AFTER_CULPRIT = 32;
+
   private final BoltOutput<T> output;
   private final Ticks ticks;
   private final long maxBatchWeight;
@@ -45,6 +50,7 @@ public final class BoltConversation<T> extends Conversation {
   private Heartbeats heartbeats = new Heartbeats();
   private Window<T> window;
   private @Nullable Input<T> onTrial;
+  private int trialsLeft;
   private int trialTicks;
   private long trialStartedAt;
   private long nextInputId = 1;
@@ -262,10 +268,15 @@ public final class BoltConversation<T> extends Conversation {
         }
       }
     }
+    while (trialsLeft == 0 && !suspects.isEmpty()) {
+      waiting.addFirst(suspects.removeLast());
+      waiting.element().crashes = 0;
+    }
     onTrial = suspects.poll();
     if (onTrial == null) {
       return false;
     }
+    trialsLeft--;
     trialTicks = 0;
     trialStartedAt = now;
     sendInputs(List.of(onTrial), now);
@@ -406,6 +417,7 @@ public final class BoltConversation<T> extends Conversation {
     window = newWindow();
     onTrial = null;
     lastTickPosition = 0;
+    trialsLeft = culprit == null ? Integer.MAX_VALUE : TRIALS_AFTER_CULPRIT;
     if (culprit == null) {
       return null;
     }

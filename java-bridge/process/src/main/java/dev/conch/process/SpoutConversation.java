@@ -126,7 +126,7 @@ public final class SpoutConversation extends Conversation {
     List<Outgoing> checked = new ArrayList<>(reply.emits().size());
     for (Emit emit : reply.emits()) {
       if (form() == Form.BATCHED && emit.id() != null && !(emit.id() instanceof Long)) {
-        throw new BrokenFrameException("a batched spout's ids must be integers, not " + emit.id());
+        throw new BrokenFrameException("a batched spout's ids must be integers");
       }
     }
     for (Emit emit : reply.emits()) {

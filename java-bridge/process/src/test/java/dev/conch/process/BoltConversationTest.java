@@ -13,6 +13,7 @@ import dev.conch.wire.Ids;
 import dev.conch.wire.InputTuple;
 import dev.conch.wire.Limits;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -195,6 +196,21 @@ class BoltConversationTest extends Script implements BoltOutput<String> {
     assertThat(restart()).containsExactly("send 3 [a]");
     assertThat(hear(Reply.ack(3), worked(1))).containsExactly("ack a", "send 4 [poison]");
     assertThat(restart()).containsExactly("fail poison", "send 5 [c]");
+  }
+
+  @Test
+  void wellBehindTheCulpritSuspectsGoInBatchesAgain() {
+    start(Form.BATCHED);
+    offer(Collections.nCopies(500, "a").toArray(String[]::new));
+    hear(worked(2));
+    hear(worked(8));
+    hear(worked(32));
+    restart();
+    restart();
+    for (int i = 0; i < 31; i++) {
+      assertThat(hear(worked(1))).singleElement().asString().endsWith(" [a]");
+    }
+    assertThat(hear(worked(1))).first().asString().endsWith(" [a, a, a, a]");
   }
 
   @Test
