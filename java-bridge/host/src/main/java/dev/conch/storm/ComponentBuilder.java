@@ -2,16 +2,19 @@ package dev.conch.storm;
 
 import dev.conch.streams.Schema;
 import dev.conch.streams.StreamSchema;
+import dev.conch.streams.records.RecordSchema;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Builds a {@link ConchBolt} or {@link ConchSpout} that needs no subclass. */
 public final class ComponentBuilder<C> {
   private final ComponentSpec spec;
   private final Function<ComponentSpec, C> constructor;
+  private @Nullable RecordSchema<?> records;
 
   ComponentBuilder(String[] command, Function<ComponentSpec, C> constructor) {
     this.spec = new ComponentSpec(command);
@@ -22,6 +25,17 @@ public final class ComponentBuilder<C> {
   public ComponentBuilder<C> schema(Schema schema) {
     spec.schema = schema;
     return this;
+  }
+
+  /** The schema, as a sealed interface whose records are the streams. */
+  public ComponentBuilder<C> schema(Class<?> sealedInterface) {
+    records = RecordSchema.of(sealedInterface);
+    return schema(records.schema());
+  }
+
+  /** Declares an output stream by its record in the interface given to {@link #schema(Class)}. */
+  public ComponentBuilder<C> output(Class<? extends Record> stream) {
+    return output(streamOf(stream));
   }
 
   /** Declares an output stream with no types. */
@@ -39,6 +53,11 @@ public final class ComponentBuilder<C> {
   public ComponentBuilder<C> directOutput(StreamSchema stream) {
     spec.directOutputs.add(stream.wireName());
     return output(stream);
+  }
+
+  /** Declares a direct stream by its record in the interface given to {@link #schema(Class)}. */
+  public ComponentBuilder<C> directOutput(Class<? extends Record> stream) {
+    return directOutput(streamOf(stream));
   }
 
   /** Adds to the child's environment. As in {@code ShellBolt}, a {@code PATH} is appended. */
@@ -69,5 +88,13 @@ public final class ComponentBuilder<C> {
 
   public C build() {
     return constructor.apply(spec);
+  }
+
+  private StreamSchema streamOf(Class<?> record) {
+    if (records == null) {
+      throw new IllegalStateException(
+          "call schema(...) with the sealed interface of " + record.getName() + " first");
+    }
+    return records.output(record);
   }
 }

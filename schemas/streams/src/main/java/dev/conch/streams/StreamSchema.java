@@ -38,6 +38,11 @@ public record StreamSchema(String name, String wireName, List<Field> fields, Lis
     return flatten(name, name, fields, Map.of());
   }
 
+  /** Whether this is one of Storm's own streams, which can only be an input. */
+  public boolean reserved() {
+    return wireName.startsWith("__");
+  }
+
   /** The Storm fields. */
   public List<String> columnNames() {
     return columns.stream().map(Column::name).toList();

@@ -1,0 +1,97 @@
+package dev.conch.streams.records;
+
+import dev.conch.streams.Column;
+import dev.conch.streams.Field;
+import dev.conch.streams.Schema;
+import dev.conch.streams.StreamSchema;
+import dev.conch.streams.Type;
+import dev.conch.streams.file.Place;
+import dev.conch.streams.file.Suggestions;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Turns the names in a grouping's key into the fields that Storm sees, or says why it cannot. */
+public final class KeyColumns {
+  private final Schema schema;
+  private final StreamSchema stream;
+
+  public KeyColumns(Schema schema, StreamSchema stream) {
+    this.schema = schema;
+    this.stream = stream;
+  }
+
+  /** A column, or all the columns of a flattened record. */
+  public List<String> of(String name, Place at) {
+    List<Column> found =
+        stream.columns().stream()
+            .filter(column -> column.name().equals(name) || column.path().get(0).equals(name))
+            .toList();
+    if (found.isEmpty()) {
+      reportUnseen(name, at);
+    }
+    for (Column column : found) {
+      if (holdsNestedBytes(column.type())) {
+        at.report(
+            "grouping-bytes",
+            "'%s' has bytes inside it, which Storm hashes by identity, so equal keys would go to different tasks"
+                .formatted(column.name()),
+            "group on another field, or make the bytes a field of their own");
+      }
+    }
+    return found.stream().map(Column::name).toList();
+  }
+
+  private boolean holdsNestedBytes(Type column) {
+    Type outer = column;
+    while (outer instanceof Type.OptionalOf optional) {
+      outer = optional.element();
+    }
+    Set<Type> seen = new HashSet<>();
+    Deque<Type> left = new ArrayDeque<>(parts(outer));
+    while (!left.isEmpty()) {
+      Type type = left.pop();
+      if (seen.add(type)) {
+        left.addAll(parts(type));
+      }
+    }
+    return seen.contains(Type.Scalar.BYTES);
+  }
+
+  private List<Type> parts(Type type) {
+    if (type instanceof Type.OptionalOf optional) {
+      return List.of(optional.element());
+    } else if (type instanceof Type.ListOf list) {
+      return List.of(list.element());
+    } else if (type instanceof Type.MapOf map) {
+      return List.of(map.element());
+    } else if (type instanceof Type.RecordRef record) {
+      return schema.members(record).stream().map(Field::type).toList();
+    }
+    return List.of();
+  }
+
+  private void reportUnseen(String name, Place at) {
+    for (Column column : stream.columns()) {
+      if (name.startsWith(column.name() + ".")) {
+        String why =
+            column.type() instanceof Type.RecordRef
+                ? "it is below the first level"
+                : "'%s' of '%s' is %s, which is not flattened"
+                    .formatted(column.name(), stream.name(), column.type());
+        at.report(
+            "grouping-field",
+            "Storm cannot see '%s': %s, so only '%s' as a whole can be used"
+                .formatted(name, why, column.name()),
+            "use one of: " + Suggestions.list(stream.columnNames()));
+        return;
+      }
+    }
+    at.report(
+        "grouping-field",
+        "'%s' has no field '%s'".formatted(stream.name(), name),
+        Suggestions.fix(name, stream.columnNames()));
+  }
+}
