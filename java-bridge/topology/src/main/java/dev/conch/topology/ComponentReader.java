@@ -18,21 +18,6 @@ import java.util.regex.Pattern;
 
 /** Reads one entry of {@code components}, and checks what does not depend on the others. */
 final class ComponentReader {
-  private static final List<String> KINDS = List.of("command", "class", "read", "write");
-  private static final List<String> KEYS =
-      List.of(
-          "command",
-          "env",
-          "framing",
-          "class",
-          "args",
-          "read",
-          "write",
-          "inputs",
-          "outputs",
-          "parallelism",
-          "tick",
-          "config");
   private static final Pattern NAME = Pattern.compile("(?!__)[\\p{L}\\p{M}\\p{N}_.-]+");
   private static final int MAX_PARALLELISM = 10_000;
 
@@ -72,10 +57,10 @@ final class ComponentReader {
   }
 
   private Draft read(Node.Scalar name, Node.Mapping body) {
-    body.allowOnly(KEYS);
+    body.allowOnly(Keys.COMPONENT);
     String kindKey = kindKey(name, body);
     Optional<List<Node>> inputs =
-        body.get("inputs")
+        body.getOrBroken("inputs")
             .map(node -> node.asList("'inputs'", "[{from: NAME}]"))
             .orElse(Optional.of(List.of()));
     boolean spout = inputs.map(List::isEmpty).orElse(false);
@@ -88,6 +73,7 @@ final class ComponentReader {
     switch (kindKey) {
       case "command" -> {
         kind = Optional.of(new Kind.Command(command(node), env(body)));
+        Scripts.check(node, folder);
         streams = outputs.declared(body);
       }
       case "class" -> {
@@ -111,6 +97,7 @@ final class ComponentReader {
       }
       default -> outputs.declared(body);
     }
+    SettingScopes.checkComponent(body, kindKey, spout);
     return new Draft(
         name.text(),
         kind,
@@ -123,9 +110,11 @@ final class ComponentReader {
 
   /** The key that says what the component is; empty unless there is exactly one. */
   private static String kindKey(Node.Scalar name, Node.Mapping body) {
-    List<String> given = KINDS.stream().filter(body.byName()::containsKey).toList();
+    List<String> given = Keys.KINDS.stream().filter(body.byName()::containsKey).toList();
     if (given.size() == 1) {
       return given.get(0);
+    } else if (given.isEmpty() && Keys.KINDS.stream().anyMatch(body::misspells)) {
+      return "";
     }
     name.report(
         "component-kind",
@@ -134,7 +123,7 @@ final class ComponentReader {
             + (given.isEmpty()
                 ? "' does not say what it runs"
                 : "' has " + String.join(" and ", given)),
-        "give it exactly one of: " + String.join(", ", KINDS));
+        "give it exactly one of: " + String.join(", ", Keys.KINDS));
     return "";
   }
 
@@ -200,7 +189,7 @@ final class ComponentReader {
 
   private static Optional<Kind.JvmClass> jvmClass(Node node, Node.Mapping body) {
     Optional<List<Node>> items =
-        body.get("args")
+        body.getOrBroken("args")
             .map(args -> args.asList("'args'", "[10, text]"))
             .orElse(Optional.of(List.of()));
     List<Object> args = new ArrayList<>();
@@ -217,7 +206,7 @@ final class ComponentReader {
     if (file.isEmpty()) {
       return Optional.empty();
     }
-    file.get().allowOnly(List.of("path", "format"));
+    file.get().allowOnly(Keys.FILE);
     Node pathNode = file.get().require("path", "add a path, or \"-\" for standard input or output");
     String path =
         pathNode instanceof Node.Scalar scalar && scalar.text().equals("-")

@@ -2,7 +2,6 @@ package dev.conch.topology;
 
 import dev.conch.streams.Column;
 import dev.conch.streams.Field;
-import dev.conch.streams.Schema;
 import dev.conch.streams.StreamSchema;
 import dev.conch.streams.Type;
 import dev.conch.streams.file.Node;
@@ -19,10 +18,10 @@ import java.util.Set;
 final class GroupingReader {
   private static final String KEYED = "write it like {fields: [word]} or {partial-key: [word]}";
 
-  private final Schema schema;
+  private final KnownTypes types;
 
-  GroupingReader(Schema schema) {
-    this.schema = schema;
+  GroupingReader(KnownTypes types) {
+    this.types = types;
   }
 
   /** The stream is missing where it is not known; then only the form is checked. */
@@ -76,7 +75,7 @@ final class GroupingReader {
         stream.columns().stream()
             .filter(column -> column.name().equals(name) || column.path().get(0).equals(name))
             .toList();
-    if (found.isEmpty()) {
+    if (found.isEmpty() && !types.mayLackColumns(stream)) {
       reportUnseen(name, stream, at);
     }
     for (Column column : found) {
@@ -115,30 +114,51 @@ final class GroupingReader {
     } else if (type instanceof Type.MapOf map) {
       return List.of(map.element());
     } else if (type instanceof Type.RecordRef record) {
-      return schema.members(record).stream().map(Field::type).toList();
+      return types.schema().members(record).stream().map(Field::type).toList();
     }
     return List.of();
   }
 
   private static void reportUnseen(String name, StreamSchema stream, Node at) {
+    List<String> names = stream.columnNames();
+    String usable =
+        names.isEmpty()
+            ? "it has no fields: use another grouping"
+            : "Storm can see: " + Suggestions.list(names);
     for (Column column : stream.columns()) {
       if (name.startsWith(column.name() + ".")) {
-        String why =
-            column.type() instanceof Type.RecordRef
-                ? "it is below the first level"
-                : "'%s' of '%s' is %s, which is not flattened"
-                    .formatted(column.name(), stream.name(), column.type());
         at.report(
             "grouping-field",
             "Storm cannot see '%s': %s, so only '%s' as a whole can be used"
-                .formatted(name, why, column.name()),
-            "use one of: " + Suggestions.list(stream.columnNames()));
+                .formatted(name, whyOpaque(column, stream), column.name()),
+            usable);
         return;
       }
     }
+    // A member of a flattened record is often written without its field.
+    Optional<String> meant =
+        Suggestions.closest(name, names)
+            .or(() -> names.stream().filter(column -> column.endsWith("." + name)).findFirst());
     at.report(
         "grouping-field",
         "'%s' has no field '%s'".formatted(stream.name(), name),
-        Suggestions.fix(name, stream.columnNames()));
+        meant.map(match -> "did you mean '" + match + "'? ").orElse("") + usable);
+  }
+
+  private static String whyOpaque(Column column, StreamSchema stream) {
+    Type type = column.type();
+    if (type instanceof Type.RecordRef) {
+      return "it is below the first level";
+    }
+    String holder =
+        stream.fields().size() == 1 && column.name().equals("Item")
+            ? "'" + stream.name() + "'"
+            : "'%s' of '%s'".formatted(column.name(), stream.name());
+    if (type instanceof Type.OptionalOf) {
+      return holder + " is an optional";
+    } else if (type instanceof Type.ListOf) {
+      return holder + " is a list";
+    }
+    return holder + (type instanceof Type.MapOf ? " is a map" : " has the type " + type);
   }
 }

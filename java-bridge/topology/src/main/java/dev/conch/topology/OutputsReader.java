@@ -40,7 +40,7 @@ final class OutputsReader {
 
   /** The streams under {@code outputs}. */
   Optional<List<Output>> declared(Node.Mapping body) {
-    Optional<Node> node = body.get("outputs");
+    Optional<Node> node = body.getOrBroken("outputs");
     if (node.isEmpty()) {
       return Optional.of(List.of());
     }

@@ -1,6 +1,7 @@
 package dev.conch.topology;
 
-import dev.conch.streams.Schema;
+import static java.util.Objects.requireNonNull;
+
 import dev.conch.streams.StreamSchema;
 import dev.conch.streams.file.Node;
 import dev.conch.streams.file.Suggestions;
@@ -25,9 +26,11 @@ final class Subscriptions {
   private final Map<Source, Boolean> direct = new HashMap<>();
 
   private final GroupingReader groupings;
+  private final KnownTypes types;
 
-  Subscriptions(List<Draft> components, Schema schema) {
-    groupings = new GroupingReader(schema);
+  Subscriptions(List<Draft> components, KnownTypes types) {
+    this.types = types;
+    groupings = new GroupingReader(types);
     for (Draft draft : components) {
       drafts.put(draft.name(), draft);
       if (draft.kind().filter(kind -> !(kind instanceof Kind.Command)).isPresent()) {
@@ -41,15 +44,9 @@ final class Subscriptions {
   List<ComponentSpec> connect() {
     Map<String, List<Input>> inputs = new HashMap<>();
     for (Draft draft : drafts.values()) {
-      Set<Source> seen = new HashSet<>();
-      List<Input> resolved = new ArrayList<>();
-      for (Node node : draft.inputs()) {
-        node.asMap("an input", "- from: NAME")
-            .flatMap(input -> input(input, seen))
-            .ifPresent(resolved::add);
-      }
-      inputs.put(draft.name(), resolved);
+      inputs.put(draft.name(), inputs(draft));
     }
+    Cycles.check(drafts);
     List<ComponentSpec> components = new ArrayList<>();
     for (Draft draft : drafts.values()) {
       draft
@@ -69,6 +66,23 @@ final class Subscriptions {
     return components;
   }
 
+  private List<Input> inputs(Draft draft) {
+    Set<Source> seen = new HashSet<>();
+    List<Input> resolved = new ArrayList<>();
+    InputAgreement agreement = new InputAgreement(draft, types);
+    for (Node node : draft.inputs()) {
+      int reports = node.place().reports();
+      Optional<Node.Mapping> written = node.asMap("an input", "- from: NAME");
+      Optional<Input> input = written.flatMap(mapping -> input(mapping, seen));
+      input.ifPresent(resolved::add);
+      if (input.isPresent() && node.place().reports() == reports) {
+        agreement.add(
+            input.get(), written.orElseThrow(), requireNonNull(drafts.get(input.get().from())));
+      }
+    }
+    return resolved;
+  }
+
   private List<Output> outputs(Draft draft) {
     return draft.outputs().orElse(List.of()).stream()
         .map(Output::stream)
@@ -80,11 +94,11 @@ final class Subscriptions {
   }
 
   private Optional<Input> input(Node.Mapping input, Set<Source> seen) {
-    input.allowOnly(List.of("from", "stream", "grouping"));
+    input.allowOnly(Keys.INPUT);
     Node fromNode = input.require("from", "name the component that emits the stream");
     Optional<Draft> from = component(fromNode);
     Optional<StreamSchema> stream =
-        from.flatMap(draft -> stream(draft, fromNode, input.get("stream")));
+        from.flatMap(draft -> stream(draft, fromNode, input.getOrBroken("stream")));
     Optional<Grouping> grouping = groupings.read(input.get("grouping"), stream);
     if (from.isEmpty() || stream.isEmpty() || grouping.isEmpty()) {
       return Optional.empty();

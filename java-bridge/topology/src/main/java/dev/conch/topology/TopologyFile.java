@@ -20,8 +20,6 @@ import java.util.regex.Pattern;
  * unless the file has a {@code class} component.
  */
 public final class TopologyFile {
-  private static final List<String> KEYS =
-      List.of("name", "schema", "vars", "config", "components");
   private static final Pattern NOT_IN_NAME = Pattern.compile("[/.:\\\\\\p{Cc}]");
 
   private TopologyFile() {}
@@ -31,38 +29,39 @@ public final class TopologyFile {
     return Problems.check(
             problems -> {
               Place place = Place.wholeFile(problems, file.toString());
-              return YamlFile.read(file, place)
-                  .asMap("a topology file", "components: {NAME: {command: [python3, spout.py]}}")
-                  .map(root -> read(root, file, vars, place));
+              return read(YamlFile.read(file, place), file, vars, place);
             })
         .orElseThrow();
   }
 
-  private static TopologySpec read(
+  /** Reports the problems of a document that was read from {@code file}, whose place is given. */
+  public static Optional<TopologySpec> read(
+      Node document, Path file, Map<String, String> vars, Place place) {
+    return document
+        .asMap("a topology file", "components: {NAME: {command: [python3, spout.py]}}")
+        .map(root -> readRoot(root, file, vars, place));
+  }
+
+  private static TopologySpec readRoot(
       Node.Mapping written, Path file, Map<String, String> vars, Place place) {
-    written.allowOnly(KEYS);
-    Variables variables =
-        new Variables(
-            written
-                .get("vars")
-                .map(node -> node.asEntries("'vars'", "{input: sample.txt}"))
-                .orElse(List.of()),
-            vars,
-            place);
+    written.allowOnly(Keys.TOPOLOGY);
+    Variables variables = new Variables(written.getOrBroken("vars"), vars, place);
     Map<String, Node.Entry> entries = new LinkedHashMap<>(written.byName());
     entries.remove("vars");
     Node.Mapping root =
         (Node.Mapping) variables.substitute(new Node.Mapping(written.place(), entries));
 
     Path folder = file.resolveSibling("");
+    int reports = place.reports();
     Optional<Schema> schema = schema(root, variables, folder);
+    KnownTypes types = new KnownTypes(schema.orElse(Schema.EMPTY), place.reports() > reports);
     ComponentReader reader = new ComponentReader(variables, folder, schema);
     return new TopologySpec(
         name(root, file),
         folder.toAbsolutePath(),
         schema.orElse(Schema.EMPTY),
         Settings.read(root, false),
-        components(root, reader, schema.orElse(Schema.EMPTY)));
+        components(root, reader, types));
   }
 
   private static String name(Node.Mapping root, Path file) {
@@ -84,7 +83,7 @@ public final class TopologyFile {
 
   /** Nothing if the file names a schema that cannot be made out. */
   private static Optional<Schema> schema(Node.Mapping root, Variables variables, Path folder) {
-    Optional<Node> node = root.get("schema");
+    Optional<Node> node = root.getOrBroken("schema");
     if (node.isEmpty()) {
       return Optional.of(Schema.EMPTY);
     }
@@ -94,7 +93,7 @@ public final class TopologyFile {
   }
 
   private static List<ComponentSpec> components(
-      Node.Mapping root, ComponentReader reader, Schema schema) {
+      Node.Mapping root, ComponentReader reader, KnownTypes types) {
     Optional<Node.Mapping> components =
         root.require("components", "add the spouts and bolts under 'components'")
             .asMap("'components'", "{NAME: {command: [python3, spout.py]}}");
@@ -108,6 +107,6 @@ public final class TopologyFile {
           .get()
           .report("no-spout", "the topology has no source", "add a component that has no 'inputs'");
     }
-    return new Subscriptions(drafts, schema).connect();
+    return new Subscriptions(drafts, types).connect();
   }
 }

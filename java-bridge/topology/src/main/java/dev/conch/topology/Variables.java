@@ -5,9 +5,9 @@ import dev.conch.streams.file.Place;
 import dev.conch.streams.file.Suggestions;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
-import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -28,8 +28,14 @@ final class Variables {
 
   private long characters;
 
-  Variables(Collection<Node.Entry> declared, Map<String, String> overrides, Place file) {
-    for (Node.Entry entry : declared) {
+  /** Whether {@code vars} could not be read, so that no name can be called unknown. */
+  private final boolean lost;
+
+  Variables(Optional<Node> vars, Map<String, String> overrides, Place file) {
+    Optional<Node.Mapping> declared =
+        vars.flatMap(node -> node.asMap("'vars'", "{input: sample.txt}"));
+    lost = vars.isPresent() && declared.isEmpty();
+    for (Node.Entry entry : declared.map(Node.Mapping::entries).orElse(List.of())) {
       if (!NAME.matcher(entry.name()).matches()) {
         entry
             .key()
@@ -48,7 +54,7 @@ final class Variables {
       }
     }
     for (String name : overrides.keySet()) {
-      if (!values.containsKey(name)) {
+      if (!lost && !values.containsKey(name)) {
         file.reportUnreadable(
             "unknown-variable", "--var " + name + ": the file has no such variable", fix(name));
       }
@@ -128,10 +134,10 @@ final class Variables {
     Node value = values.get(name);
     if (reference.group(2).isEmpty()) {
       at.report("variable-syntax", "'${' is not closed", "add '}', or write $${ for the text ${");
-    } else if (value == null) {
-      at.report("unknown-variable", "unknown variable '" + name + "'", fix(name));
-    } else {
+    } else if (value != null) {
       return value;
+    } else if (!lost) {
+      at.report("unknown-variable", "unknown variable '" + name + "'", fix(name));
     }
     return new Node.Broken(at.place());
   }

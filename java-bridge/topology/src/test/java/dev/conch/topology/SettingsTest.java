@@ -3,12 +3,24 @@ package dev.conch.topology;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import org.apache.storm.Config;
 import org.apache.storm.validation.ConfigValidation;
 import org.junit.jupiter.api.Test;
 
 class SettingsTest {
+  @Test
+  void stormsNamesAreThoseThatItsExecutorDrops() throws IllegalAccessException {
+    Set<Object> names = new HashSet<>();
+    for (var field : Config.class.getFields()) {
+      names.add(field.get(null));
+    }
+    assertThat(names).isEqualTo(SettingScopes.STORMS);
+  }
+
   @Test
   void eachRuleAgreesWithStormsOwnValidation() {
     List<String> names =

@@ -2,6 +2,7 @@ package dev.conch.cli;
 
 import dev.conch.cli.run.RunCommand;
 import dev.conch.cli.schema.SchemaCommand;
+import dev.conch.cli.validate.ValidateCommand;
 import java.io.PrintWriter;
 import java.util.Objects;
 import picocli.CommandLine;
@@ -29,6 +30,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       BenchCommand.class,
       ClasspathCommand.class,
       RunCommand.class,
+      ValidateCommand.class,
       SchemaCommand.class,
     })
 public final class Conch {

@@ -41,10 +41,32 @@ public sealed interface Node {
     /** The value of a key that must be there. */
     public Node require(String key, String fix) {
       Optional<Node> value = get(key);
-      if (value.isEmpty()) {
+      if (value.isEmpty() && !misspells(key)) {
         report("missing-key", "'" + key + "' is missing", fix);
       }
       return value.orElse(new Broken(place));
+    }
+
+    /** Whether the key is absent, and one that looks like it was reported by {@link #allowOnly}. */
+    public boolean misspells(String key) {
+      return !byName.containsKey(key) && getEvenIfMisspelt(key).isPresent();
+    }
+
+    /** The value of a key, or of one that looks like it and was reported as unknown. */
+    Optional<Node> getEvenIfMisspelt(String key) {
+      return get(key)
+          .or(
+              () ->
+                  entries().stream()
+                      .filter(entry -> entry.key().place().faulted())
+                      .filter(entry -> Suggestions.closest(entry.name(), List.of(key)).isPresent())
+                      .map(Entry::value)
+                      .findFirst());
+    }
+
+    /** The value of a key. That of a misspelt one is broken, so its absence is no new problem. */
+    public Optional<Node> getOrBroken(String key) {
+      return misspells(key) ? Optional.of(new Broken(place)) : get(key);
     }
 
     /** Reports every other key. */

@@ -7,6 +7,7 @@ public final class Place {
   private final int line;
   private final int column;
   private final String sourceLine;
+  private boolean faulted;
 
   Place(Problems problems, String file, int line, int column, String sourceLine) {
     this.problems = problems;
@@ -22,6 +23,7 @@ public final class Place {
   }
 
   public void report(String rule, String message, String fix) {
+    faulted = true;
     problems.add(new Problem(file, line, column, rule, message, fix, sourceLine));
   }
 
@@ -29,6 +31,15 @@ public final class Place {
   public void reportUnreadable(String rule, String message, String fix) {
     problems.markUnreadable();
     report(rule, message, fix);
+  }
+
+  /** How many problems were reported so far, anywhere. A step that left it as it was is sound. */
+  public int reports() {
+    return problems.reports();
+  }
+
+  boolean faulted() {
+    return faulted;
   }
 
   Problems problems() {

@@ -4,7 +4,7 @@ import java.io.Serializable;
 
 /**
  * One thing that is wrong with a file. Line and column count from 1, and are 0 for the file as a
- * whole. The fix and the source line may be empty.
+ * whole; the column alone is 0 for a whole line. The fix and the source line may be empty.
  */
 public record Problem(
     String file, int line, int column, String rule, String message, String fix, String sourceLine)
@@ -15,7 +15,7 @@ public record Problem(
   public String render() {
     StringBuilder text = new StringBuilder(printable(file));
     if (line > 0) {
-      text.append(':').append(line).append(':').append(column);
+      text.append(':').append(line).append(column > 0 ? ":" + column : "");
     }
     text.append(": ").append(printable(message)).append(" [").append(rule).append(']');
     if (!sourceLine.isBlank()) {

@@ -13,6 +13,7 @@ public final class Problems {
 
   private final Set<Problem> found = new LinkedHashSet<>();
   private boolean unreadable;
+  private int reports;
 
   private Problems() {}
 
@@ -39,6 +40,11 @@ public final class Problems {
       throw new TooMany(problem.file());
     }
     found.add(problem);
+    reports++;
+  }
+
+  int reports() {
+    return reports;
   }
 
   void markUnreadable() {

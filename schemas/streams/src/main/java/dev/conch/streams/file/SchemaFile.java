@@ -19,6 +19,9 @@ import java.util.Set;
 
 /** Reads a schema file: {@code records}, {@code streams} and {@code displayNames}. */
 public final class SchemaFile {
+  /** The keys of the top level. */
+  public static final List<String> KEYS = List.of("records", "streams", "displayNames");
+
   private static final int MAX_COLUMNS = 1_000_000;
 
   private final Declarations declarations;
@@ -47,7 +50,7 @@ public final class SchemaFile {
         .asMap("a schema file", "streams: {Word: {word: string}}")
         .flatMap(
             root -> {
-              root.allowOnly(List.of("records", "streams", "displayNames"));
+              root.allowOnly(KEYS);
               return root.require("streams", "add streams: {Word: {word: string}}")
                   .asMap("'streams'", "{Word: {word: string}}")
                   .map(streams -> new SchemaFile(root, streams).schema());
@@ -63,7 +66,9 @@ public final class SchemaFile {
   }
 
   private static Collection<Node.Entry> section(Node.Mapping root, String key, String example) {
-    return root.get(key).map(node -> node.asEntries("'" + key + "'", example)).orElse(List.of());
+    return root.getEvenIfMisspelt(key)
+        .map(node -> node.asEntries("'" + key + "'", example))
+        .orElse(List.of());
   }
 
   private Schema schema() {

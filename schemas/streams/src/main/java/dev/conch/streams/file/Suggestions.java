@@ -26,7 +26,8 @@ public final class Suggestions {
         + (names.size() > MAX_LISTED ? ", ..." : "");
   }
 
-  private static Optional<String> closest(String name, Collection<String> known) {
+  /** The known name that is most like this one, if any is close. */
+  public static Optional<String> closest(String name, Collection<String> known) {
     if (name.length() > MAX_COMPARED_LENGTH) {
       return Optional.empty();
     }

@@ -1,0 +1,117 @@
+package dev.conch.cli.validate;
+
+import dev.conch.streams.file.InvalidFileException;
+import dev.conch.streams.file.Node;
+import dev.conch.streams.file.Place;
+import dev.conch.streams.file.Problem;
+import dev.conch.streams.file.Problems;
+import dev.conch.streams.file.SchemaFile;
+import dev.conch.streams.file.Suggestions;
+import dev.conch.streams.file.YamlFile;
+import dev.conch.topology.Keys;
+import dev.conch.topology.TopologyFile;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** Checks schema and topology files, which it tells apart by their keys. */
+final class FileCheck {
+  /** A problem, whichever path led to its file. */
+  private record Identity(Path file, int line, int column, String message) {}
+
+  private FileCheck() {}
+
+  /** Reports each problem once, and says what was checked. */
+  static String run(List<Path> named, Map<String, String> vars, Report report) throws IOException {
+    Map<Path, Path> files = new LinkedHashMap<>();
+    named.forEach(file -> files.putIfAbsent(realPath(file), file));
+    Set<String> unclaimed = new HashSet<>(vars.keySet());
+    Map<Path, Set<String>> declared = new HashMap<>();
+    if (!vars.isEmpty()) {
+      files.values().forEach(file -> declared.put(file, variables(file)));
+      declared.values().forEach(unclaimed::removeAll);
+    }
+    Set<Identity> seen = new HashSet<>();
+    for (Path file : files.values()) {
+      // A variable that no file has goes to every topology, to be refused there.
+      Map<String, String> own = new LinkedHashMap<>(vars);
+      own.keySet()
+          .removeIf(
+              name ->
+                  !unclaimed.contains(name)
+                      && !declared.getOrDefault(file, Set.of()).contains(name));
+      try {
+        Problems.check(problems -> check(file, own, Place.wholeFile(problems, file.toString())));
+      } catch (InvalidFileException e) {
+        for (Problem problem : e.problems()) {
+          if (seen.add(
+              new Identity(
+                  realPath(Path.of(problem.file())),
+                  problem.line(),
+                  problem.column(),
+                  problem.message()))) {
+            report.add(problem, "", e.unreadable());
+          }
+        }
+      }
+    }
+    return Report.count(files.size(), "file");
+  }
+
+  private static Optional<?> check(Path file, Map<String, String> vars, Place place) {
+    Node document = YamlFile.read(file, place);
+    long topologyKeys = keysLike(document, Keys.TOPOLOGY);
+    long schemaKeys = keysLike(document, SchemaFile.KEYS);
+    if (topologyKeys + schemaKeys == 0) {
+      document.report(
+          "unknown-file",
+          "this is neither a schema nor a topology",
+          "a schema has 'streams' and a topology has 'components'; check tuples with --data");
+      return Optional.empty();
+    }
+    boolean hasComponents =
+        document instanceof Node.Mapping root && root.get("components").isPresent();
+    boolean hasStreams = document instanceof Node.Mapping root && root.get("streams").isPresent();
+    if (hasComponents || (!hasStreams && topologyKeys > schemaKeys)) {
+      return TopologyFile.read(document, file, vars, place);
+    }
+    return SchemaFile.read(document);
+  }
+
+  private static long keysLike(Node document, List<String> keys) {
+    return document instanceof Node.Mapping root
+        ? root.byName().keySet().stream()
+            .filter(key -> Suggestions.closest(key, keys).isPresent())
+            .count()
+        : 0;
+  }
+
+  private static Set<String> variables(Path file) {
+    Set<String> names = new HashSet<>();
+    try {
+      Problems.check(
+          problems ->
+              YamlFile.read(file, Place.wholeFile(problems, file.toString()))
+                      instanceof Node.Mapping root
+                  && root.get("vars").orElse(null) instanceof Node.Mapping vars
+                  && names.addAll(vars.byName().keySet()));
+    } catch (InvalidFileException e) {
+      // The check proper reads the file again, and reports this.
+    }
+    return names;
+  }
+
+  private static Path realPath(Path file) {
+    try {
+      return file.toRealPath();
+    } catch (IOException e) {
+      return file.toAbsolutePath().normalize();
+    }
+  }
+}

@@ -1,0 +1,74 @@
+package dev.conch.cli.validate;
+
+import java.io.IOException;
+import java.io.PrintStream;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** {@code conch validate}: checks schemas and topologies, or sample data against a stream. */
+@Command(
+    name = "validate",
+    sortOptions = false,
+    description = "Checks schemas and topologies, or sample data, and reports every problem.")
+public final class ValidateCommand implements Callable<Integer> {
+  @Spec private CommandSpec spec;
+
+  @Parameters(paramLabel = "FILE", arity = "1..*", description = "Schema and topology files.")
+  private List<Path> files = new ArrayList<>();
+
+  @Option(
+      names = "--var",
+      paramLabel = "name=value",
+      description = "Sets a var in each topology that has it. May be repeated.")
+  private Map<String, String> vars = new LinkedHashMap<>();
+
+  @Option(
+      names = "--data",
+      paramLabel = "FILE.jsonl",
+      description = "Checks these tuples against a stream of the one schema. - is standard input.")
+  private @Nullable Path data;
+
+  @Option(
+      names = "--stream",
+      paramLabel = "NAME",
+      description = "The stream of --data. Needed if the schema has several.")
+  private @Nullable String stream;
+
+  @Option(names = "--json", description = "Prints the problems as JSON.")
+  private boolean json;
+
+  @Override
+  public Integer call() throws IOException {
+    if (data == null && stream != null) {
+      throw new ParameterException(spec.commandLine(), "--stream needs --data");
+    } else if (data != null && (files.size() > 1 || !vars.isEmpty())) {
+      throw new ParameterException(
+          spec.commandLine(), "--data takes one schema file, and no --var");
+    }
+    PrintWriter out = spec.commandLine().getOut();
+    Report report = json ? new JsonReport(out) : new TextReport(out);
+    PrintStream standardOutput = System.out;
+    // The constructor of a class component may print.
+    System.setOut(System.err);
+    try {
+      return report.finish(
+          data == null
+              ? FileCheck.run(files, vars, report)
+              : DataCheck.run(files.get(0), stream, data, report));
+    } finally {
+      System.setOut(standardOutput);
+    }
+  }
+}
