@@ -1,5 +1,7 @@
 package dev.conch.cli;
 
+import dev.conch.cli.inspect.GraphCommand;
+import dev.conch.cli.inspect.RouteCommand;
 import dev.conch.cli.run.RunCommand;
 import dev.conch.cli.schema.SchemaCommand;
 import dev.conch.cli.validate.ValidateCommand;
@@ -29,6 +31,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
     subcommands = {
       BenchCommand.class,
       ClasspathCommand.class,
+      GraphCommand.class,
+      RouteCommand.class,
       RunCommand.class,
       ValidateCommand.class,
       SchemaCommand.class,

@@ -7,6 +7,7 @@ import picocli.CommandLine.Command;
     name = "schema",
     description = "Answers questions about schema files.",
     subcommands = {
+      DiffCommand.class,
       FieldsCommand.class,
     })
 public final class SchemaCommand {}

@@ -1,0 +1,181 @@
+package dev.conch.cli.inspect;
+
+import dev.conch.streams.Type;
+import dev.conch.streams.ValueException;
+import dev.conch.streams.file.InvalidFileException;
+import dev.conch.streams.file.Suggestions;
+import dev.conch.topology.ComponentSpec;
+import dev.conch.topology.ComponentSpec.Input;
+import dev.conch.topology.Grouping;
+import dev.conch.topology.TopologySpec;
+import dev.conch.topology.files.FileChecks;
+import dev.conch.topology.files.Format;
+import dev.conch.topology.files.records.RecordReader;
+import java.io.FileInputStream;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.PrintWriter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code conch route}: where a fields grouping sends one key, or a file of them. */
+@Command(name = "route", description = "Says which task of a fields-grouped bolt gets a key.")
+public final class RouteCommand extends Query {
+  @Mixin private TopologyArgument file = new TopologyArgument();
+
+  @Parameters(index = "1", paramLabel = "COMPONENT", description = "The bolt.")
+  private String name;
+
+  @Parameters(
+      index = "2..*",
+      paramLabel = "VALUE",
+      description = "One for each field of the grouping.")
+  private List<String> words = new ArrayList<>();
+
+  @Option(
+      names = "--from",
+      paramLabel = "SOURCE[:STREAM]",
+      description = "The input, if the bolt's inputs have different keys.")
+  private @Nullable String from;
+
+  @Option(
+      names = "--keys",
+      paramLabel = "FILE",
+      description = "Shows the load per task for a file of keys; - is standard input.")
+  private @Nullable String keys;
+
+  @Option(
+      names = "--format",
+      paramLabel = "FORMAT",
+      description = "That file's: ${COMPLETION-CANDIDATES}. Default: by its extension, or lines.")
+  private @Nullable Format format;
+
+  @Override
+  protected int answer(PrintWriter out) throws InvalidFileException, IOException {
+    if (words.isEmpty() == (keys == null)) {
+      throw wrongUsage("give either a key's values or --keys FILE");
+    }
+    TopologySpec topology = file.load();
+    ComponentSpec bolt = bolt(topology);
+    Key key = key(topology, bolt);
+    Tasks tasks = Tasks.of(topology, bolt);
+    return keys == null ? routeOne(key, tasks, out) : routeFile(keys, key, tasks, out);
+  }
+
+  private int routeOne(Key key, Tasks tasks, PrintWriter out) throws IOException {
+    List<@Nullable Object> values;
+    try {
+      values = key.parse(words);
+    } catch (ValueException e) {
+      throw wrongUsage(String.valueOf(e.getMessage()));
+    }
+    if (isUntyped(key) && !values.equals(words)) {
+      complain("the key has no type, so it was read as JSON; write a string like '\"7\"'");
+    }
+    int index = tasks.indexOf(values);
+    out.println(
+        key.show(values)
+            + String.format(
+                Locale.ROOT,
+                " goes to task %d of %s (index %d of %d)",
+                tasks.firstId() + index,
+                name,
+                index,
+                tasks.count()));
+    return ExitCode.OK;
+  }
+
+  private int routeFile(String path, Key key, Tasks tasks, PrintWriter out) {
+    Format chosen = format == null ? formatOf(path) : format;
+    Load load = new Load(tasks);
+    try (InputStream in =
+        path.equals(FileChecks.STANDARD) ? System.in : new FileInputStream(path)) {
+      RecordReader reader = key.reader(chosen, in);
+      try {
+        for (var values = reader.read(); values != null; values = reader.read()) {
+          load.add(key.show(values), tasks.indexOf(values));
+        }
+      } catch (ValueException e) {
+        return unreadable(path + ":" + reader.line() + ": " + e.getMessage());
+      }
+    } catch (FileNotFoundException e) {
+      return unreadable("cannot read " + e.getMessage());
+    } catch (IOException e) {
+      return unreadable("cannot read " + path + ": " + e.getMessage());
+    }
+    if (load.isEmpty()) {
+      return unreadable(path + " has no keys");
+    }
+    if (isUntyped(key) && chosen != Format.JSONL) {
+      complain("the key has no type, so it was read as text; give numbers as jsonl");
+    }
+    load.print(out);
+    return ExitCode.OK;
+  }
+
+  private int unreadable(String message) {
+    complain(message);
+    return ExitCode.USAGE;
+  }
+
+  private static boolean isUntyped(Key key) {
+    return key.types().contains(Type.Scalar.ANY);
+  }
+
+  private static Format formatOf(String path) {
+    return switch (path.substring(path.lastIndexOf('.') + 1).toLowerCase(Locale.ROOT)) {
+      case "csv", "tsv" -> Format.CSV;
+      case "jsonl", "ndjson", "json" -> Format.JSONL;
+      default -> Format.LINES;
+    };
+  }
+
+  private ComponentSpec bolt(TopologySpec topology) {
+    List<String> names = topology.components().stream().map(ComponentSpec::name).toList();
+    if (!names.contains(name)) {
+      throw wrongUsage("unknown component '" + name + "'; " + Suggestions.fix(name, names));
+    }
+    return topology.components().get(names.indexOf(name));
+  }
+
+  private Key key(TopologySpec topology, ComponentSpec bolt) {
+    List<Input> keyed =
+        bolt.inputs().stream().filter(in -> in.grouping().mode() == Grouping.Mode.FIELDS).toList();
+    if (keyed.isEmpty()) {
+      throw wrongUsage("'" + name + "' has no fields grouping, so no key has a task of its own");
+    }
+    List<Key> found =
+        keyed.stream()
+            .filter(input -> from == null || from.equals(input.from()) || from.equals(label(input)))
+            .map(input -> Key.of(topology, input))
+            .toList();
+    String choices = Suggestions.list(keyed.stream().map(RouteCommand::label).toList());
+    if (found.isEmpty()) {
+      throw wrongUsage(
+          "'%s' has no fields grouping on '%s'; use one of: %s".formatted(name, from, choices));
+    }
+    Key first = found.get(0);
+    for (Key other : found) {
+      // Only a file finds its values by name.
+      if (!other.types().equals(first.types())
+          || (keys != null && !other.stream().columns().equals(first.stream().columns()))) {
+        throw wrongUsage(
+            "the inputs of '%s' have different keys; give --from one of: %s"
+                .formatted(name, choices));
+      }
+    }
+    return first;
+  }
+
+  private static String label(Input input) {
+    return input.from() + ":" + input.stream().name();
+  }
+}
