@@ -11,6 +11,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /** Turns the names in a grouping's key into the fields that Storm sees, or says why it cannot. */
@@ -74,24 +75,45 @@ public final class KeyColumns {
   }
 
   private void reportUnseen(String name, Place at) {
+    List<String> names = stream.columnNames();
+    String usable =
+        names.isEmpty()
+            ? "it has no fields: use another grouping"
+            : "Storm can see: " + Suggestions.list(names);
     for (Column column : stream.columns()) {
       if (name.startsWith(column.name() + ".")) {
-        String why =
-            column.type() instanceof Type.RecordRef
-                ? "it is below the first level"
-                : "'%s' of '%s' is %s, which is not flattened"
-                    .formatted(column.name(), stream.name(), column.type());
         at.report(
             "grouping-field",
             "Storm cannot see '%s': %s, so only '%s' as a whole can be used"
-                .formatted(name, why, column.name()),
-            "use one of: " + Suggestions.list(stream.columnNames()));
+                .formatted(name, whyOpaque(column), column.name()),
+            usable);
         return;
       }
     }
+    // A member of a flattened record is often written without its field.
+    Optional<String> meant =
+        Suggestions.closest(name, names)
+            .or(() -> names.stream().filter(column -> column.endsWith("." + name)).findFirst());
     at.report(
         "grouping-field",
         "'%s' has no field '%s'".formatted(stream.name(), name),
-        Suggestions.fix(name, stream.columnNames()));
+        meant.map(match -> "did you mean '" + match + "'? ").orElse("") + usable);
+  }
+
+  private String whyOpaque(Column column) {
+    Type type = column.type();
+    if (type instanceof Type.RecordRef) {
+      return "it is below the first level";
+    }
+    String holder =
+        stream.fields().size() == 1 && column.name().equals("Item")
+            ? "'" + stream.name() + "'"
+            : "'%s' of '%s'".formatted(column.name(), stream.name());
+    if (type instanceof Type.OptionalOf) {
+      return holder + " is an optional";
+    } else if (type instanceof Type.ListOf) {
+      return holder + " is a list";
+    }
+    return holder + (type instanceof Type.MapOf ? " is a map" : " has the type " + type);
   }
 }
