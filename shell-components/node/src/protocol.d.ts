@@ -12,6 +12,23 @@ export type Field = { name: string; type: Type };
 export type Column = Field & { path: string[] };
 export type Records = Record<string, Field[]>;
 
+/** A field of a generated class. Its type is spelled as in a schema file. */
+export type Member = { property: string; name: string; type: string };
+
+/** What the schema said of a record or stream when its class was generated. */
+export interface Shape {
+  record?: string;
+  stream?: string;
+  wireName?: string;
+  fields: Member[];
+  records(): GeneratedClass[];
+}
+
+export interface GeneratedClass {
+  new (fields: Value): Value;
+  conchShape: Shape;
+}
+
 export interface StreamOffer {
   component?: string;
   stream: string;
@@ -22,6 +39,8 @@ export interface StreamOffer {
 
 export interface Offer {
   role?: "bolt" | "spout";
+  /** Set under Storm's own host, which makes no offer and knows no types. */
+  isImplied?: boolean;
   batch: boolean;
   maxFrameBytes: number;
   maxDepth: number;

@@ -30,6 +30,14 @@ class Tuple {
     return this.#source.unflatten(this.values);
   }
 
+  /**
+   * @param {Value} kind a stream's class from `conch schema types`
+   * @returns {Value}
+   */
+  to(kind) {
+    return this.#source.binding(kind).read(this.values);
+  }
+
   /** @param {Tuple} tuple */
   static isTick(tuple) {
     return tuple.#source.isTick;

@@ -1,4 +1,7 @@
-/** A tuple's flat values in order, or its fields by name, nested records included. */
+/**
+ * A tuple's flat values in order, or its fields by name, nested records included. An instance of a
+ * stream's class from `conch schema types` goes to that stream.
+ */
 export type Values = readonly unknown[] | ReadonlyMap<string, unknown> | object;
 
 /** The topology's settings, or Storm's description of the task. */
@@ -29,6 +32,12 @@ export interface SpoutEmitOptions<Id = Value> extends EmitOptions {
   id?: Id;
 }
 
+/** A stream's class from `conch schema types`. */
+export interface StreamClass<Instance> {
+  new (fields: never): Instance;
+  readonly conchShape: { readonly stream: string };
+}
+
 /** One input of a bolt. */
 export class Tuple {
   private constructor();
@@ -43,6 +52,8 @@ export class Tuple {
   get(name: string): Value;
   /** All fields by name, with flattened records put together again. */
   toRecord(): Record<string, Value>;
+  /** The values as an instance. Throws if the class is another stream's, or is out of date. */
+  to<Instance>(kind: StreamClass<Instance>): Instance;
 }
 
 declare abstract class Component {

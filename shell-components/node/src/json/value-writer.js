@@ -1,5 +1,6 @@
 const { pickMembers } = require("../streams/members.js");
 const { Refusal } = require("../streams/refusal.js");
+const { byName, shapeOf } = require("../streams/shape.js");
 const { arrayText, cellText, JsonText } = require("./cells.js");
 const { scalarWriters } = require("./scalars.js");
 
@@ -48,6 +49,8 @@ class ValueWriter {
     }
     if (Array.isArray(value)) return this.#list(value, this.any, depth);
     if (isMapping(value)) return this.#map(value, this.any, depth);
+    const generated = shapeOf(value)?.fields;
+    if (generated) return this.#map(byName(value, generated), this.any, depth);
     if (value instanceof Date) throw new Refusal("a Date needs a field of type timestamp");
     if (value instanceof Uint8Array) throw new Refusal("a Buffer needs a field of type bytes");
     throw Refusal.expected("a value with a JSON form", value);

@@ -1,5 +1,6 @@
 const { performance } = require("node:perf_hooks");
 const { Refusal } = require("../streams/refusal.js");
+const { shapeOf } = require("../streams/shape.js");
 
 /** @import { EmitOptions, LogLevel, Settings } from "../../types/index.js" */
 /** @import { Codec, Link, Offer, Row, Tracking } from "../protocol.js" */
@@ -51,12 +52,16 @@ class Session {
    * @returns {Row | Refusal}
    */
   prepare(values, streamName) {
+    const name = Array.isArray(values)
+      ? streamName
+      : streamName || this.#catalog.nameOf(shapeOf(values));
     try {
-      const stream = this.#catalog.output(streamName);
+      const stream = this.#catalog.output(name);
       return this.codec.encode(stream, stream.flatten(values));
     } catch (error) {
-      if (error instanceof Refusal) return error;
-      throw error;
+      if (!(error instanceof Refusal)) throw error;
+      error.stream = name;
+      return error;
     }
   }
 
@@ -96,6 +101,7 @@ class Session {
     const refusal = new Refusal(
       `the tuple exceeds the frame limit of ${this.#maxFrameBytes} bytes`,
     );
+    refusal.stream = row.stream.name;
     const largest = row.stream.columns[sizes.indexOf(Math.max(...sizes))];
     if (largest) Refusal.within(refusal, largest.name);
     return refusal;
@@ -107,7 +113,8 @@ class Session {
    * @param {EmitOptions | undefined} options
    */
   #refuse(refusal, tracking, options) {
-    const stream = this.#catalog.findOutput(options?.stream)?.wireName ?? options?.stream;
+    const name = refusal.stream ?? options?.stream;
+    const stream = this.#catalog.findOutput(name)?.wireName ?? name;
     if (!this.isConch) {
       throw new TypeError(`cannot emit to stream '${stream ?? "default"}': ${refusal.reason}`);
     }

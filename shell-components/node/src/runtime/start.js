@@ -19,7 +19,7 @@ function start(component, role, { handshake, framing, link }) {
   if (conch?.role && conch.role !== role) {
     throw new Error(`the topology runs this component as a ${conch.role}, but it is a ${role}`);
   }
-  const offer = { ...impliedOffer(context), ...conch };
+  const offer = { ...impliedOffer(context), ...conch, isImplied: !conch };
   const catalog = new Catalog(offer);
   const codec = framing.codec(role, offer, catalog);
   const session = new Session({ codec, catalog, link, offer, conf, isConch: Boolean(conch) });

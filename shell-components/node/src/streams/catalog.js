@@ -2,7 +2,7 @@ const { Refusal } = require("./refusal.js");
 const { Stream } = require("./stream.js");
 
 /** @import { Settings } from "../../types/index.js" */
-/** @import { Offer, StreamOffer } from "../protocol.js" */
+/** @import { Offer, Shape, StreamOffer } from "../protocol.js" */
 
 /** The streams that a task reads and writes. */
 class Catalog {
@@ -11,11 +11,13 @@ class Catalog {
   /** @type {Map<string | undefined, Stream>} */
   #outputs = new Map();
   #unnamed;
+  #records;
 
   /** @param {Offer} offer */
   constructor(offer) {
+    this.#records = offer.isImplied ? null : offer.records;
     this.inputs = offer.inputs.map((input) => this.#addInput(input));
-    this.outputs = offer.outputs.map((output) => new Stream(output));
+    this.outputs = offer.outputs.map((output) => new Stream(output, this.#records));
     for (const output of this.outputs) this.#outputs.set(output.wireName, output);
     for (const output of this.outputs) this.#outputs.set(output.name, output);
     this.#unnamed = this.outputs.length === 1 ? this.outputs[0] : this.#outputs.get("default");
@@ -46,9 +48,17 @@ class Catalog {
     throw new Refusal(`${fault}; the component's outputs are: ${names}`);
   }
 
+  /**
+   * What the host calls the stream of a generated class.
+   * @param {Shape | undefined} shape
+   */
+  nameOf(shape) {
+    return this.#records ? shape?.stream : shape?.wireName;
+  }
+
   /** @param {StreamOffer} offer */
   #addInput(offer) {
-    const input = new Stream(offer);
+    const input = new Stream(offer, this.#records);
     const streams = this.#sources.get(input.component) ?? new Map();
     this.#sources.set(input.component, streams.set(input.wireName, input));
     return input;

@@ -1,4 +1,5 @@
 const { Refusal } = require("./refusal.js");
+const { byName, shapeOf } = require("./shape.js");
 
 /** @import { Value } from "../../types/index.js" */
 /** @import { Field } from "../protocol.js" */
@@ -10,6 +11,8 @@ const { Refusal } = require("./refusal.js");
  * @returns {unknown[]}
  */
 function pickMembers(record, members) {
+  const generated = shapeOf(record)?.fields;
+  if (generated) return pickMembers(byName(record, generated), members);
   const isMap = record instanceof Map;
   if (!isMap && Object.prototype.toString.call(record) !== "[object Object]") {
     throw Refusal.expected("an object or a Map", record);

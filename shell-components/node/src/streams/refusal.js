@@ -4,6 +4,8 @@ const MAX_PLACE_LENGTH = 200;
 class Refusal extends Error {
   /** The way from the field to the value at fault, such as `.tags[2]`. */
   place = "";
+  /** @type {string | undefined} The emit's stream, where its options may not name it. */
+  stream;
 
   /**
    * Adds a step to the front of a refusal's place, as it passes out of a nested value.

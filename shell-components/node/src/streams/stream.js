@@ -1,17 +1,26 @@
+const { Binding, SchemaMismatchError } = require("./binding.js");
 const { pickMembers } = require("./members.js");
 const { Refusal } = require("./refusal.js");
+const { shapeOf } = require("./shape.js");
 
 /** @import { Value } from "../../types/index.js" */
-/** @import { StreamOffer } from "../protocol.js" */
+/** @import { GeneratedClass, Records, StreamOffer } from "../protocol.js" */
 
 /** One input or output: its names, and how its fields map to flat columns. */
 class Stream {
   #positions;
   #fields;
   #isFlat;
+  #records;
+  /** @type {Map<GeneratedClass, Binding>} */
+  #bindings = new Map();
 
-  /** @param {StreamOffer} offer */
-  constructor({ component = "", stream, name, columns, fields }) {
+  /**
+   * @param {StreamOffer} offer
+   * @param {Records | null} [records] null if the host knows no types
+   */
+  constructor({ component = "", stream, name, columns, fields }, records = null) {
+    this.#records = records;
     this.component = component;
     this.wireName = stream;
     this.name = name;
@@ -49,6 +58,7 @@ class Stream {
     if (typeof record !== "object" || record === null) {
       throw Refusal.expected("an array, an object or a Map", record);
     }
+    if (shapeOf(record)?.stream !== undefined) return this.#flattenInstance(record);
     const picked = pickMembers(record, this.#fields);
     if (this.#isFlat) return picked;
     return this.#fields.flatMap(({ name, members }, index) => {
@@ -58,6 +68,25 @@ class Stream {
         throw Refusal.within(error, name);
       }
     });
+  }
+
+  /** @param {Value} instance */
+  #flattenInstance(instance) {
+    try {
+      return this.binding(instance.constructor).write(instance);
+    } catch (error) {
+      throw error instanceof SchemaMismatchError ? new Refusal(error.message) : error;
+    }
+  }
+
+  /** @param {GeneratedClass} kind */
+  binding(kind) {
+    let binding = this.#bindings.get(kind);
+    if (!binding) {
+      binding = new Binding(kind, this, this.#records);
+      this.#bindings.set(kind, binding);
+    }
+    return binding;
   }
 
   /**

@@ -2,7 +2,7 @@
 
 from .bolt import BatchingBolt, Bolt, TicklessBatchingBolt
 from .component import Component
-from .exceptions import EmitError, StormWentAwayError
+from .exceptions import EmitError, SchemaMismatchError, StormWentAwayError
 from .link import stdio
 from .logs import StormHandler
 from .spout import ReliableSpout, Spout
@@ -16,6 +16,7 @@ __all__ = [
     "Component",
     "EmitError",
     "ReliableSpout",
+    "SchemaMismatchError",
     "Spout",
     "StormHandler",
     "StormWentAwayError",

@@ -61,6 +61,7 @@ class Bolt(Component):
     ) -> list[int] | None:
         """Emits a list of flat values, or a mapping, dataclass or object by field name.
 
+        An instance of a class from `conch schema types` goes to its own stream.
         Returns the tasks that got the tuple if `need_task_ids` is set.
         """
         if anchors is None:

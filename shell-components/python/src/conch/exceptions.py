@@ -10,3 +10,7 @@ class StormWentAwayError(Exception):
 
 class EmitError(ValueError):
     """An emit cannot be sent as it is. Only Storm's own host makes `emit` raise this."""
+
+
+class SchemaMismatchError(TypeError):
+    """A generated class is not the one for this stream of the running topology."""

@@ -12,6 +12,7 @@ from .component import Component
 from .exceptions import EmitError
 from .schema.streams import WrittenRow
 from .schema.values import SCALARS
+from .typed import Stream
 
 __all__ = ["ReliableSpout", "Spout"]
 
@@ -154,7 +155,7 @@ class ReliableSpout(Spout):
         """Emits a tuple, which must have a `tup_id`, and keeps a copy until it is acked."""
         if tup_id is None:
             raise ValueError("a ReliableSpout needs a tup_id for every emit")
-        tup = self.__copy_for_replay(tup, stream)
+        tup, stream = self.__copy_for_replay(tup, stream)
         self.unacked_tuples[tup_id] = (tup, stream, direct_task, need_task_ids)
         try:
             return super().emit(tup, tup_id, stream, direct_task, need_task_ids)
@@ -162,10 +163,14 @@ class ReliableSpout(Spout):
             del self.unacked_tuples[tup_id]
             raise
 
-    def __copy_for_replay(self, tup: Any, stream: str | None) -> Any:
+    def __copy_for_replay(self, tup: Any, stream: str | None) -> tuple[Any, str | None]:
         if type(tup) in (list, tuple) and SCALARS.issuperset(map(type, tup)):
-            return tuple(tup)
+            return tuple(tup), stream
+        emitter = self._host_emitter
         try:
-            return WrittenRow(self._host_emitter.route(stream, None).output.write(tup))
+            if isinstance(tup, Stream):
+                stream = stream or emitter.stream_of(tup)
+                tup = emitter.flatten(tup, stream)
+            return WrittenRow(emitter.route(stream, None).output.write(tup)), stream
         except EmitError:
-            return tup  # The emit refuses it.
+            return tup, stream  # The emit refuses it.

@@ -2,7 +2,11 @@
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
+
+from .typed import Stream
+
+_Stream = TypeVar("_Stream", bound=Stream)
 
 
 class Tuple(NamedTuple):
@@ -24,3 +28,9 @@ class Tuple(NamedTuple):
                 holder = holder.setdefault(key, {})
             holder[path[-1]] = value
         return record
+
+    def to(self, kind: type[_Stream]) -> _Stream:
+        """The values as an instance of the stream's class from `conch schema types`."""
+        values = self.values
+        instance: _Stream = values._binding(kind).read(values)
+        return instance

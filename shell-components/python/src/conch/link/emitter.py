@@ -6,10 +6,12 @@ import operator
 import threading
 from typing import Any
 
-from ..exceptions import EmitError
+from ..exceptions import EmitError, SchemaMismatchError
+from ..schema.binding import Binding, stream_name
 from ..schema.handshake import Handshake
 from ..schema.streams import Row
-from ..schema.values import INTEGER_LIMIT, SCALARS
+from ..schema.values import INTEGER_LIMIT, SCALARS, BadValue
+from ..typed import Stream
 from ..wire.messages import Refusal, Route
 from .inbox import Inbox
 from .outbox import Outbox
@@ -26,18 +28,27 @@ class Emitter:
         self._inbox = inbox
         self._outbox = outbox
         self._routes: dict[Any, Route] = {}
+        self._bindings: dict[tuple[type[Stream], str], Binding] = {}
         self._asking = threading.Lock()
 
     def emit(
         self, tup: Any, stream: str | None, tag: Any, task: int | None, need_task_ids: bool
     ) -> list[int] | None:
         try:
+            if type(tup) is list or isinstance(tup, tuple):
+                width: int | None = len(tup)
+            elif isinstance(tup, Stream):
+                stream = stream or self.stream_of(tup)
+                tup = self.flatten(tup, stream)
+                width = len(tup)
+            else:
+                width = None
             try:
                 route = self._routes[stream if task is None else (stream, task)]
             except KeyError:
                 route = self.route(stream, task)
             # A row of scalars cannot change, so its checks can wait until it is encoded in bulk.
-            if (type(tup) is list or isinstance(tup, tuple)) and len(tup) == route.plain_width:
+            if width == route.plain_width:
                 row: Row = tuple(tup)
                 for value in row:
                     kind = type(value)
@@ -58,6 +69,22 @@ class Emitter:
         if outbox.asleep:
             outbox.wake()
         return [task] if need_task_ids and task is not None else None
+
+    def stream_of(self, instance: Stream) -> str:
+        return stream_name(type(instance), self._handshake.types)
+
+    def flatten(self, instance: Stream, stream: str) -> Row:
+        """The flat values of an instance of a generated class, or BadValue."""
+        key = (type(instance), stream)
+        if key not in self._bindings:
+            output = self._handshake.output(stream)
+            try:
+                self._bindings[key] = Binding(
+                    type(instance), output.name, output.columns or (), self._handshake.types
+                )
+            except SchemaMismatchError as error:
+                raise BadValue(str(error)) from None
+        return self._bindings[key].write(instance)
 
     def route(self, stream: str | None, task: int | None) -> Route:
         key = stream if task is None else (stream, task)

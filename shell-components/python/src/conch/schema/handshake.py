@@ -21,7 +21,9 @@ class Handshake:
         self.role: str | None = offer.get("role")
         self.batched = bool(offer.get("batch"))
         self.max_frame_bytes: int = offer.get("maxFrameBytes", sys.maxsize)
-        self.types = types = Types(offer.get("records", {}), offer.get("maxDepth", 200))
+        self.types = types = Types(
+            offer.get("records", {}), offer.get("maxDepth", 200), self.offered
+        )
         if offer:
             self.inputs = [
                 Input(i["component"], i["stream"], i["name"], _columns(i), types)

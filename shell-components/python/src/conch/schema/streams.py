@@ -7,6 +7,8 @@ from collections import namedtuple
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
+from ..typed import Stream
+from .binding import Binding
 from .values import BadValue, Type, Types, members
 
 Row = tuple[Any, ...]
@@ -39,13 +41,27 @@ class Input:
         self.component = component
         self.stream = stream
         self.name = name
+        self._columns = columns
+        self._bindings: dict[type[Stream], Binding] = {}
         self.width = len(columns)
         self.is_tick = (component, stream) == ("__system", "__tick")
         self._types = types
         self._converted = [(i, c) for i, c in enumerate(columns) if types.converts(c.type)]
         base: Any = namedtuple("Values", [_identifier(c.name) for c in columns], rename=True)  # type: ignore[misc]
-        extras = {"__slots__": (), "_paths": [c.path for c in columns], "_is_tick": self.is_tick}
+        extras = {
+            "__slots__": (),
+            "_paths": [c.path for c in columns],
+            "_is_tick": self.is_tick,
+            "_binding": self.binding,
+        }
         self.values_type: Any = type("Values", (base,), extras)
+
+    def binding(self, kind: type[Stream]) -> Binding:
+        if kind not in self._bindings:
+            # A tick may carry its period, which no schema declares.
+            columns = [] if self.is_tick and not kind.__conch__.members else self._columns
+            self._bindings[kind] = Binding(kind, self.name, columns, self._types)
+        return self._bindings[kind]
 
     def read(self, columns: list[list[Any]]) -> bool:
         """Converts the columns in place. Returns False if it left an Unreadable in one."""

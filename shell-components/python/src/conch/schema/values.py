@@ -10,6 +10,7 @@ from datetime import datetime
 from typing import Any
 
 from ..exceptions import EmitError
+from ..typed import Typed
 from . import timestamps
 
 # A name such as "long", or a one-key object such as {"list": "long"}.
@@ -41,9 +42,13 @@ class BadValue(EmitError):
 class Types:
     """The record types and the nesting limit of one handshake."""
 
-    def __init__(self, records: dict[str, list[dict[str, Any]]], max_depth: int) -> None:
+    def __init__(
+        self, records: dict[str, list[dict[str, Any]]], max_depth: int, known: bool = True
+    ) -> None:
+        # False under Storm's own host, which has no schema.
+        self.known = known
         self._max_depth = max_depth
-        self._records = {
+        self.records = {
             name: {member["name"]: member["type"] for member in members}
             for name, members in records.items()
         }
@@ -56,7 +61,7 @@ class Types:
         if kind != "record":
             return self.converts(inner, enclosing)
         return inner not in enclosing and any(
-            self.converts(member, enclosing | {inner}) for member in self._records[inner].values()
+            self.converts(member, enclosing | {inner}) for member in self.records[inner].values()
         )
 
     def read(self, value: Any, type_: Type) -> Any:
@@ -75,7 +80,7 @@ class Types:
             return [self.read(item, inner) for item in value]
         if kind == "map":
             return {key: self.read(item, inner) for key, item in value.items()}
-        return {name: self.read(value.get(name), t) for name, t in self._records[inner].items()}
+        return {name: self.read(value.get(name), t) for name, t in self.records[inner].items()}
 
     def write(self, value: Any, type_: Type = "any", depth: int = 0) -> Any:
         """Returns a copy in wire form, or raises BadValue. The host checks what that form shows."""
@@ -91,7 +96,7 @@ class Types:
         if kind == "optional":
             return self.write(value, inner, depth)
         if kind == "record":
-            types = self._records[inner]
+            types = self.records[inner]
             return self._write_object(members(value, types), types, "any", depth)
         if isinstance(value, (list, tuple)):
             return self._write_list(value, inner, depth)
@@ -212,6 +217,8 @@ def _is_dataclass(value: Any) -> bool:
 
 
 def _dataclass_fields(value: Any) -> dict[str, Any]:
+    if isinstance(value, Typed):
+        return {name: getattr(value, attribute) for attribute, name, _ in value.__conch__.members}
     import dataclasses  # Slow to import, and already loaded if the value is one.
 
     return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}

@@ -1,5 +1,6 @@
 package dev.conch.cli.schema;
 
+import dev.conch.cli.types.TypesCommand;
 import picocli.CommandLine.Command;
 
 /** {@code conch schema}, which only holds its subcommands. */
@@ -9,5 +10,6 @@ import picocli.CommandLine.Command;
     subcommands = {
       DiffCommand.class,
       FieldsCommand.class,
+      TypesCommand.class,
     })
 public final class SchemaCommand {}
