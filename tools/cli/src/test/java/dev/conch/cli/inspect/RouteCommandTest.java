@@ -126,21 +126,21 @@ class RouteCommandTest {
           join "7" --from loose          | 0 | k="7" goes to
           join seven --from loose        | 0 | k="seven" goes to
           join --from loose -- --x       | 0 | k="--x" goes to
-          join 7 --from text             | 0 | k="7" goes to
+          tag 7                          | 0 | k="7" goes to
           join 7                         | 2 | give --from one of: ints:N, loose:default
           join 7 --from nobody           | 2 | no fields grouping on 'nobody'
-          join x --from ints             | 2 | field 'n': expected int
-          join 3000000000 --from ints    | 2 | out of range for int
+          join x --from ints             | 2 | field 'n': expected long
+          join 1.5 --from ints           | 2 | expected long
           join 1 2 --from ints           | 2 | one value for each of [n], not 2
           join                           | 2 | either a key's values or --keys
           jion 7                         | 2 | did you mean 'join'?
           ints 7                         | 2 | 'ints' has no fields grouping
-          join --from ints --keys @/bad  | 2 | bad:2: field 'n': expected int
+          join --from ints --keys @/bad  | 2 | bad:2: field 'n': expected long
           join --from ints --keys @/none | 2 | cannot read
           join --from ints --keys @/void | 2 | has no keys
           """)
   void answersOrSaysWhyNot(String words, int status, String expected) throws IOException {
-    write("schema.yaml", "streams: {N: {n: int}}");
+    write("schema.yaml", "streams: {N: {n: long}}");
     write("bad", "1\nx\n");
     write("void", "");
     Path file =
@@ -159,7 +159,7 @@ class RouteCommandTest {
                 inputs:
                   - {from: ints, grouping: {fields: [n]}}
                   - {from: loose, grouping: {fields: [k]}}
-                  - {from: text, grouping: {fields: [k]}}
+              tag: {command: [cat], inputs: [{from: text, grouping: {fields: [k]}}]}
             """);
     List<Object> args = new ArrayList<>(List.of("route", file));
     for (String word : words.split(" ", -1)) {
