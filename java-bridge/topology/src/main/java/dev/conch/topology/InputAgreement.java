@@ -22,9 +22,10 @@ final class InputAgreement {
   private record Key(Input input, List<Type> types, boolean fromJson) {
     @Override
     public String toString() {
-      return "%s of '%s' (%s)"
+      return "%s of '%s' from '%s' (%s)"
           .formatted(
               input.grouping().columns(),
+              input.stream().name(),
               input.from(),
               Suggestions.list(types.stream().map(Type::toString).toList()));
     }

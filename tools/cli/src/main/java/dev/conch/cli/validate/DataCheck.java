@@ -70,7 +70,7 @@ final class DataCheck {
 
   private static long read(Path data, StreamSchema stream, Schema schema, Report report)
       throws IOException {
-    String file = data.toString();
+    String file = data.toString().equals(FileChecks.STANDARD) ? "standard input" : data.toString();
     long records = 0;
     try (InputStream in = open(data)) {
       RecordReader reader = new JsonlReader(in, stream, schema, Limits.DEFAULT.maxDepth());
