@@ -143,6 +143,11 @@ public sealed interface Node {
     if (this instanceof Scalar) {
       found = isBlank() ? "empty" : "a single value";
     }
-    report("wrong-shape", what + " must be " + expected + ", but is " + found, fix);
+    // After a colon, a no-break space turns a key and its value into one piece of text.
+    boolean noBreakSpace = place().sourceLine().contains(":\u00A0");
+    report(
+        "wrong-shape",
+        what + " must be " + expected + ", but is " + found,
+        noBreakSpace ? "the line has a no-break space (U+00A0): type an ordinary one" : fix);
   }
 }
