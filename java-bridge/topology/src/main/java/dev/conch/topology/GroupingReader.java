@@ -1,14 +1,8 @@
 package dev.conch.topology;
 
-import dev.conch.streams.Column;
-import dev.conch.streams.Field;
 import dev.conch.streams.StreamSchema;
-import dev.conch.streams.Type;
 import dev.conch.streams.file.Node;
-import dev.conch.streams.file.Suggestions;
-import java.util.ArrayDeque;
-import java.util.Deque;
-import java.util.HashSet;
+import dev.conch.streams.records.KeyColumns;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -69,96 +63,11 @@ final class GroupingReader {
     return List.copyOf(columns);
   }
 
-  /** A column, or all the columns of a flattened record. */
   private List<String> columnsOf(String name, StreamSchema stream, Node at) {
-    List<Column> found =
-        stream.columns().stream()
-            .filter(column -> column.name().equals(name) || column.path().get(0).equals(name))
-            .toList();
-    if (found.isEmpty() && !types.mayLackColumns(stream)) {
-      reportUnseen(name, stream, at);
-    }
-    for (Column column : found) {
-      if (holdsNestedBytes(column.type())) {
-        at.report(
-            "grouping-bytes",
-            "'%s' has bytes inside it, which Storm hashes by identity, so equal keys would go to different tasks"
-                .formatted(column.name()),
-            "group on another field, or make the bytes a field of their own");
-      }
-    }
-    return found.stream().map(Column::name).toList();
-  }
-
-  private boolean holdsNestedBytes(Type column) {
-    Type outer = column;
-    while (outer instanceof Type.OptionalOf optional) {
-      outer = optional.element();
-    }
-    Set<Type> seen = new HashSet<>();
-    Deque<Type> left = new ArrayDeque<>(parts(outer));
-    while (!left.isEmpty()) {
-      Type type = left.pop();
-      if (seen.add(type)) {
-        left.addAll(parts(type));
-      }
-    }
-    return seen.contains(Type.Scalar.BYTES);
-  }
-
-  private List<Type> parts(Type type) {
-    if (type instanceof Type.OptionalOf optional) {
-      return List.of(optional.element());
-    } else if (type instanceof Type.ListOf list) {
-      return List.of(list.element());
-    } else if (type instanceof Type.MapOf map) {
-      return List.of(map.element());
-    } else if (type instanceof Type.RecordRef record) {
-      return types.schema().members(record).stream().map(Field::type).toList();
-    }
-    return List.of();
-  }
-
-  private static void reportUnseen(String name, StreamSchema stream, Node at) {
-    List<String> names = stream.columnNames();
-    String usable =
-        names.isEmpty()
-            ? "it has no fields: use another grouping"
-            : "Storm can see: " + Suggestions.list(names);
-    for (Column column : stream.columns()) {
-      if (name.startsWith(column.name() + ".")) {
-        at.report(
-            "grouping-field",
-            "Storm cannot see '%s': %s, so only '%s' as a whole can be used"
-                .formatted(name, whyOpaque(column, stream), column.name()),
-            usable);
-        return;
-      }
-    }
-    // A member of a flattened record is often written without its field.
-    Optional<String> meant =
-        Suggestions.closest(name, names)
-            .or(() -> names.stream().filter(column -> column.endsWith("." + name)).findFirst());
-    at.report(
-        "grouping-field",
-        "'%s' has no field '%s'".formatted(stream.name(), name),
-        meant.map(match -> "did you mean '" + match + "'? ").orElse("") + usable);
-  }
-
-  private static String whyOpaque(Column column, StreamSchema stream) {
-    Type type = column.type();
-    if (type instanceof Type.RecordRef) {
-      return "it is below the first level";
-    }
-    String holder =
-        stream.fields().size() == 1 && column.name().equals("Item")
-            ? "'" + stream.name() + "'"
-            : "'%s' of '%s'".formatted(column.name(), stream.name());
-    if (type instanceof Type.OptionalOf) {
-      return holder + " is an optional";
-    } else if (type instanceof Type.ListOf) {
-      return holder + " is a list";
-    }
-    return holder + (type instanceof Type.MapOf ? " is a map" : " has the type " + type);
+    KeyColumns columns = new KeyColumns(types.schema(), stream);
+    // A broken type has been reported already, and may be why the name is missing.
+    return types.mayLackColumns(stream) && columns.named(name).isEmpty()
+        ? List.of()
+        : columns.of(name, at.place());
   }
 }

@@ -33,9 +33,14 @@ final class InputAgreement {
 
   private record Pair(Type first, Type second) {}
 
-  /** The types that untyped JSON never has in a tuple. */
+  /** The types whose values get another class with no schema. A double of 1 can be a Long. */
   private static final Set<Type> NOT_IN_JSON =
-      Set.of(Type.Scalar.INT, Type.Scalar.FLOAT, Type.Scalar.BYTES, Type.Scalar.TIMESTAMP);
+      Set.of(
+          Type.Scalar.INT,
+          Type.Scalar.FLOAT,
+          Type.Scalar.DOUBLE,
+          Type.Scalar.BYTES,
+          Type.Scalar.TIMESTAMP);
 
   private final KnownTypes known;
   private final boolean writesCsv;

@@ -25,11 +25,15 @@ public final class KeyColumns {
   }
 
   /** A column, or all the columns of a flattened record. */
+  public List<Column> named(String name) {
+    return stream.columns().stream()
+        .filter(column -> column.name().equals(name) || column.path().get(0).equals(name))
+        .toList();
+  }
+
+  /** The names of the columns {@link #named} so. Reports it if they make no key. */
   public List<String> of(String name, Place at) {
-    List<Column> found =
-        stream.columns().stream()
-            .filter(column -> column.name().equals(name) || column.path().get(0).equals(name))
-            .toList();
+    List<Column> found = named(name);
     if (found.isEmpty()) {
       reportUnseen(name, at);
     }
