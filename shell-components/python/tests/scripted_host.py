@@ -1,4 +1,4 @@
-"""A small host that drives a real child process, in any of the three forms."""
+"""A small host that drives a real child process, in any form and framing."""
 
 import json
 import os
@@ -10,8 +10,11 @@ import threading
 from pathlib import Path
 from typing import NamedTuple
 
+import host_protobuf
+
 SOURCE = str(Path(__file__).parent.parent / "src")
 FORMS = ["batched", "classic", "stock"]
+FRAMINGS = ["json", "protobuf"]
 TIMEOUT = 20
 
 
@@ -63,6 +66,20 @@ def encode(message):
     return json.dumps(message).encode() + b"\nend\n"
 
 
+def frames(output):
+    """The size and the content of each message from a child."""
+    text = b""
+    for line in output:
+        text += line
+        if line == b"end\n":
+            yield len(text), json.loads(text[:-4])
+            text = b""
+
+
+ENCODE = {"json": encode, "protobuf": host_protobuf.encode}
+FRAMES = {"json": frames, "protobuf": host_protobuf.frames}
+
+
 def expand(ranges):
     return [i for first, n in zip(ranges[::2], ranges[1::2]) for i in range(first, first + n)]
 
@@ -99,8 +116,8 @@ class Emit(NamedTuple):
 
 
 class Host:
-    def __init__(self, folder, code, form, role="bolt", **offer):
-        self.form, self.role = form, role
+    def __init__(self, folder, code, form, framing, role="bolt", **offer):
+        self.form, self.framing, self.role = form, framing, role
         self.seen = []
         self.frame_sizes = []
         self._next_id = 1
@@ -108,8 +125,8 @@ class Host:
         script = folder / "child.py"
         script.write_text(textwrap.dedent(code))
         env = {**os.environ, "PYTHONPATH": SOURCE}
-        if form != "stock":
-            env["CONCH_FRAMING"] = "json"
+        if form != "stock" or framing != "json":
+            env["CONCH_FRAMING"] = framing
         pipe = subprocess.PIPE
         self.child = subprocess.Popen(
             [sys.executable, script], stdin=pipe, stdout=pipe, stderr=pipe, env=env, cwd=folder
@@ -120,20 +137,16 @@ class Host:
         self.send(self.handshake)
 
     def _read(self):
-        text = b""
         try:
-            for line in self.child.stdout:
-                text += line
-                if line == b"end\n":
-                    self.frame_sizes.append(len(text))
-                    for message in unbatch(json.loads(text[:-4])):
-                        self._messages.put(message)
-                    text = b""
+            for size, whole in FRAMES[self.framing](self.child.stdout):
+                self.frame_sizes.append(size)
+                for message in unbatch(whole):
+                    self._messages.put(message)
         finally:
             self._messages.put(None)
 
     def send(self, *messages):
-        self.child.stdin.write(b"".join(map(encode, messages)))
+        self.child.stdin.write(b"".join(map(ENCODE[self.framing], messages)))
         self.child.stdin.flush()
 
     def until(self, command, count=1):
@@ -185,7 +198,7 @@ class Host:
         if id is None:
             self.send({"command": name, "room": room})
         else:
-            self.send({"command": "next", "room": 0, name: [id, 1]})
+            self.send({"command": "next", "room": 0, name: [int(id), 1]})
         return self.until("worked")
 
     def all(self, command):

@@ -151,6 +151,7 @@ def test_a_tickless_bolt_needs_no_tick(start, form):
     assert (host.emits, host.ids("fail")) == ([([1], [2])], [1])
 
 
+@pytest.mark.parametrize("framing", ["json"])
 @pytest.mark.parametrize("code", [SPLIT, BATCHING.format(base="BatchingBolt")])
 def test_a_pystorm_bolt_does_the_same_after_a_change_of_import(start, code):
     pytest.importorskip("pystorm")

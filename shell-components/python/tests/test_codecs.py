@@ -1,6 +1,6 @@
 """Seeded property tests of the framing and the two forms."""
 
-import json
+import io
 import random
 
 import pytest
@@ -8,9 +8,10 @@ import pytest
 from conch.schema.handshake import Handshake
 from conch.wire.batched import BatchedCodec, from_ranges, to_ranges
 from conch.wire.classic import ClassicCodec
-from conch.wire.framing import FrameReader, frame
+from conch.wire.framing import framing_named
+from conch.wire.json_frames import FrameReader, frame
 from conch.wire.messages import Reply, Route
-from scripted_host import encode, handshake, stream, unbatch
+from scripted_host import ENCODE, FRAMES, encode, handshake, stream, unbatch
 
 STREAMS = [stream(f"S{width}", {f"f{i}": "any" for i in range(width)}) for width in range(4)]
 
@@ -51,7 +52,7 @@ def test_ranges_keep_their_ids(rng):
     assert list(from_ranges(to_ranges(ids))) == ids
 
 
-def test_a_batch_gives_its_tuples_in_order(rng):
+def test_a_batch_gives_its_tuples_in_order(rng, framing):
     order = rng.choices(range(4), k=30)
     interleaved = rng.random() < 0.5
     if not interleaved:
@@ -67,7 +68,9 @@ def test_a_batch_gives_its_tuples_in_order(rng):
         for width in range(4)
     ]
     message = {"id": 17, "groups": groups, **({"order": order} if interleaved else {})}
-    batch = BatchedCodec(Handshake(handshake("batched", inputs=STREAMS)), False).batch(message)
+    message = framing_named(framing).reader().feed(ENCODE[framing](message))[0]
+    offer = Handshake(handshake("batched", inputs=STREAMS), framing == "protobuf")
+    batch = BatchedCodec(framing_named(framing), offer, False).batch(message)
     assert list(batch.ids) == list(range(17, 47))
     assert list(batch.tuples) == [
         (i, "source", f"S{len(row)}", 10 + len(row), row) for i, row in enumerate(rows, 17)
@@ -75,25 +78,28 @@ def test_a_batch_gives_its_tuples_in_order(rng):
 
 
 @pytest.mark.parametrize("codec", [BatchedCodec, ClassicCodec])
-def test_a_reply_says_the_same_however_it_is_split(rng, codec):
+def test_a_reply_says_the_same_however_it_is_split(rng, codec, framing):
     limit = rng.choice([900, 2000, 1 << 20])
     offer = Handshake(handshake("batched", outputs=STREAMS, maxFrameBytes=limit))
     by_width = [Route(offer.output(f"S{width}"), None, False) for width in range(4)]
     rows = [tuple(value(rng) for _ in range(rng.randrange(4))) for _ in range(60)]
     bad = set(rng.sample(range(60), rng.choice([0, 3])))
     for index in bad:
-        rows[index] = (rng.choice([float("nan"), "\ud800", "x" * limit]),)
-    acks = list(range(0, 900, 2))
-    reply = Reply([by_width[len(row)] for row in rows], rows, list(range(60)), acks=acks)
+        rows[index] = (rng.choice(["\ud800", "x" * limit, *[float("nan")] * (framing == "json")]),)
+    id_ = codec.id_type
+    acks = list(map(id_, range(0, 900, 2)))
+    reply = Reply([by_width[len(row)] for row in rows], rows, list(map(id_, range(60))), acks=acks)
 
-    frames = codec(offer, False).encode(reply)
+    frames = codec(framing_named(framing), offer, False).encode(reply)
 
     assert max(map(len, frames)) <= limit
-    messages = [m for data in frames for m in unbatch(json.loads(data[:-4]))]
-    kept = [(list(row), [i]) for i, row in enumerate(rows) if i not in bad]
+    messages = [
+        m for _, whole in FRAMES[framing](io.BytesIO(b"".join(frames))) for m in unbatch(whole)
+    ]
+    kept = [(list(row), [id_(i)]) for i, row in enumerate(rows) if i not in bad]
     assert repr([(m["tuple"], m["anchors"]) for m in messages[: len(kept)]]) == repr(kept)
     refusals = messages[len(kept) : 60]
-    assert [(m["command"], m["anchors"]) for m in refusals] == [
+    assert [(m["command"], list(map(int, m["anchors"]))) for m in refusals] == [
         ("refuse", [i]) for i in sorted(bad)
     ]
     assert messages[60:] == [{"command": "ack", "id": i} for i in acks]

@@ -1,5 +1,8 @@
+from datetime import datetime, timedelta, timezone
+
 import pytest
 
+from conch.schema import timestamps
 from scripted_host import stream
 
 OFFERED = pytest.mark.parametrize("form", ["batched", "classic"])
@@ -21,14 +24,13 @@ EVALUATE = """
 """
 
 
-def test_what_cannot_be_sent_exactly_is_refused_alone(start, form):
+def test_what_cannot_be_sent_exactly_is_refused_alone(start, form, framing):
     bad = {
         "[{1}]": "field 'y': a value of type set",
-        "[float('nan')]": "field 'y': nan",
-        "[[0, {'a': float('inf')}]]": "field 'y[1].a': inf",
         "[{1: 2}]": "field 'y': the key 1",
-        "[b'x']": "field 'y': a value of type bytes",
-        "[datetime.now()]": "field 'y': a value of type datetime",
+        "[datetime.now()]": "datetime",
+        "[['a', '\\ud800']]": "field 'y[1]': the string has a lone surrogate",
+        "[[1, 10 ** 1000]]": "field 'y[1]': the integer has more than",
         "['\\ud83c\\udf0a']": "field 'y': the string has a lone surrogate",
         "[10 ** 1000]": "more than 1,000 digits",
         "[loop]": "contains itself",
@@ -37,6 +39,11 @@ def test_what_cannot_be_sent_exactly_is_refused_alone(start, form):
         "{'y': 1, 'z': 2}": "field 'z': is not one of",
         "'y'": "got a value of type str",
     }
+    if framing == "json":
+        bad["[float('nan')]"] = "field 'y': nan"
+        bad["[[0.5, float('nan')]]"] = "field 'y[1]': nan"
+        bad["[[0, {'a': float('inf')}]]"] = "field 'y[1].a': inf"
+        bad["[b'x']"] = "field 'y': a value of type bytes"
     good = "[(Colour.RED, decimal.Decimal('0.5'), 2 ** 70)]"
     rows = [[source] for expression in bad for source in (expression, good)]
     host = start(form, EVALUATE).feed(*rows).settle()
@@ -59,12 +66,13 @@ def test_later_changes_do_not_reach_an_emit(start, form):
             row[0] = inner
             self.emit(row)
             inner["a"].append(2)
+            inner["a"][0] = 3
     """
     assert start(form, code).feed([0]).settle().values == [[1], [{"a": [1]}]]
 
 
 @OFFERED
-def test_records_are_emitted_by_name(start, form):
+def test_records_are_emitted_by_name(start, form, framing):
     columns = {"Item.X": "int", "Item.Blob": "bytes", "at": {"optional": "timestamp"}}
     rows = [
         "{'Item': Point(1, b'hi')}",
@@ -77,7 +85,11 @@ def test_records_are_emitted_by_name(start, form):
     ]
     host = start(form, EVALUATE, outputs=[stream("Out", columns)])
     host.feed(*([row] for row in rows)).settle()
-    assert host.values == [[1, "aGk=", None]] * 3 + [[1, "", "2024-05-01T12:00:00.000000Z"]]
+    if framing == "json":
+        assert host.values == [[1, "aGk=", None]] * 3 + [[1, "", "2024-05-01T12:00:00.000000Z"]]
+    else:
+        noon = datetime(2024, 5, 1, 12, tzinfo=timezone.utc)
+        assert host.values == [[1, b"hi", None]] * 3 + [[1, b"", noon]]
     assert host.texts("refuse") == [
         "field 'at': the datetime has no time zone",
         "field 'Item.Blob': expected bytes, got a value of type str",
@@ -86,7 +98,7 @@ def test_records_are_emitted_by_name(start, form):
 
 
 @OFFERED
-def test_typed_values_make_the_round_trip_under_the_schemas_names(start, form):
+def test_typed_values_make_the_round_trip_under_the_schemas_names(start, form, framing):
     code = """
     class Subject(Bolt):
         def process(self, tup):
@@ -99,12 +111,38 @@ def test_typed_values_make_the_round_trip_under_the_schemas_names(start, form):
     streams = [stream("Same", columns, wire="on-the-wire")]
     tree = {"leaf": "AP8=", "kids": {"k": [{"leaf": "", "kids": {}}]}}
     row = ["2024-05-01T12:00:00.123456789Z", tree]
-    host = start(form, code, inputs=streams, outputs=streams, records=records)
-    host.feed(["+10000-01-01T00:00:00Z", tree], row).settle()
-    assert [(m["stream"], m["tuple"]) for m in host.all("emit")] == [("on-the-wire", row)]
     native = {"leaf": b"\x00\xff", "kids": {"k": [{"leaf": b"", "kids": {}}]}}
+    too_late = ["+10000-01-01T00:00:00Z", tree]
+    if framing == "protobuf":
+        row = [timestamps.parse(row[0]), native]
+        too_late = [datetime.max.replace(tzinfo=timezone(timedelta(hours=-1))), native]
+    host = start(form, code, inputs=streams, outputs=streams, records=records)
+    host.feed(too_late, row).settle()
+    assert [(m["stream"], m["tuple"]) for m in host.all("emit")] == [("on-the-wire", row)]
     assert host.texts("log") == [str(["Same", 2024, native])]
     assert host.ids("fail") == [1] and "field 'Item.At'" in host.texts("error")[0]
+
+
+@OFFERED
+def test_a_float_is_the_same_number_in_both_framings(start, form, framing):
+    code = """
+    class Subject(Bolt):
+        def process(self, tup):
+            self.log(list(tup.values))
+    """
+    exact = 0.10000000149011612
+    sent = 0.1 if framing == "json" else exact
+    inputs = [stream("In", {"one": {"optional": "float"}, "many": {"list": "float"}})]
+    host = start(form, code, inputs=inputs).feed([sent, [sent]]).settle()
+    assert host.texts("log") == [str([exact, [exact]])]
+
+
+@OFFERED
+def test_an_optional_field_is_checked_as_its_type(start, form):
+    host = start(form, EVALUATE, outputs=[stream("Out", {"y": {"list": {"optional": "bytes"}}})])
+    assert host.feed(["[['aGk=']]"]).settle().texts("refuse") == [
+        "field 'y[0]': expected bytes, got a value of type str"
+    ]
 
 
 def test_odd_field_names_are_usable(start, form):

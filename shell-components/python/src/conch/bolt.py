@@ -14,7 +14,6 @@ from .exceptions import EmitError
 from .link.emitter import CURRENT
 from .schema.streams import Unreadable
 from .tuples import Tuple
-from .wire.classic import SYNC
 from .wire.messages import Batch
 
 __all__ = ["BatchingBolt", "Bolt", "TicklessBatchingBolt", "Tuple"]
@@ -113,7 +112,7 @@ class Bolt(Component):
                     self._host_outbox.flush()
             else:
                 self._host_outbox.flush()
-                self._host_outbox.write(SYNC)
+                self._host_outbox.send({"command": "sync"})
 
     def _work_through(self, batch: Batch) -> None:
         handle = self.process_tick if batch.is_tick else self.process

@@ -17,13 +17,17 @@ from .link.outbox import Outbox
 from .link.stdio import StandardStreams
 from .logs import StormHandler
 from .schema.handshake import Handshake
+from .schema.values import Types
 from .tuples import Tuple
 from .wire.batched import BatchedCodec
 from .wire.classic import ClassicCodec
-from .wire.framing import frame
+from .wire.framing import Framing, framing_named
 from .wire.messages import Codec
 
 __all__ = ["Component", "StormHandler", "Tuple"]
+
+# A metric's value is JSON in either framing. Protobuf's form of that cannot be nested much deeper.
+_METRIC_TYPES = Types({}, max_depth=30)
 
 
 class Component:
@@ -93,10 +97,8 @@ class Component:
     def report_metric(self, name: str, value: Any) -> None:
         """Adds a number to a counter, or passes a value to a metric registered in Java."""
         if self._host_handshake.offered or name in self.registered_metrics:
-            params = self._host_handshake.types.write(value)
-            self._host_outbox.frames.append(
-                frame({"command": "metrics", "name": name, "params": params})
-            )
+            message = {"command": "metrics", "name": name, "params": _METRIC_TYPES.write(value)}
+            self._host_outbox.frames.append(self._host_outbox.framing.frame(message))
             if self._host_outbox.asleep:
                 self._host_outbox.wake()
         elif name not in self.__dropped_metrics:
@@ -109,16 +111,20 @@ class Component:
 
     def run(self) -> None:
         """Serves the host until it goes away, and then exits the process."""
-        stdio = None if self.__output else StandardStreams()
+        try:
+            framing = framing_named(os.environ.get("CONCH_FRAMING", "json"))
+        except LookupError as error:
+            sys.exit(f"conch: {error}")
+        stdio = None if self.__output else StandardStreams(carries_text=not framing.binary)
         status = 1
         try:
             if stdio:
-                self.__connect(self.__input or stdio.input, stdio.output)
+                self.__connect(framing, self.__input or stdio.input, stdio.output)
                 stdio.log_output(
                     self._host_outbox.log, host_drains_stderr=self._host_handshake.offered
                 )
             else:
-                self.__connect(self.__input or sys.stdin, self.__output)
+                self.__connect(framing, self.__input or sys.stdin, self.__output)
             self.__set_up()
             try:
                 self.initialize(self.storm_conf, self.context)
@@ -132,24 +138,23 @@ class Component:
                 stdio.close(status)
         sys.exit(status)
 
-    def __connect(self, input_stream: Any, output_stream: Any) -> None:
-        framing = os.environ.get("CONCH_FRAMING", "json")
-        if framing != "json":
-            sys.exit(f"conch: CONCH_FRAMING is {framing!r}, but this library speaks only 'json'")
-        self._host_inbox = Inbox(input_stream)
-        self._host_handshake = handshake = Handshake(self._host_inbox.message())
+    def __connect(self, framing: Framing, input_stream: Any, output_stream: Any) -> None:
+        self._host_inbox = Inbox(input_stream, framing.reader())
+        self._host_handshake = handshake = Handshake(self._host_inbox.message(), framing.binary)
         if handshake.role not in (None, self._host_role):
             name = type(self).__name__
             sys.exit(
                 f"conch: {name} is a {self._host_role}, but the host runs it as a {handshake.role}"
             )
         form = BatchedCodec if handshake.batched else ClassicCodec
-        self._host_codec: Codec = form(handshake, self._host_role == "spout")
-        self._host_outbox = Outbox(output_stream, self._host_codec, handshake.max_frame_bytes)
+        self._host_codec: Codec = form(framing, handshake, self._host_role == "spout")
+        self._host_outbox = Outbox(
+            output_stream, framing, self._host_codec, handshake.max_frame_bytes
+        )
         self._host_emitter = Emitter(handshake, self._host_inbox, self._host_outbox)
         self.pid = os.getpid()
         open(os.path.join(handshake.pid_dir, str(self.pid)), "w").close()
-        self._host_outbox.write(frame(handshake.answer(self.pid)))
+        self._host_outbox.send(handshake.answer(self.pid))
         self._host_outbox.start()
 
     def __set_up(self) -> None:

@@ -90,6 +90,8 @@ class Emitter:
         key = stream if task is None else (stream, task)
         if key not in self._routes:
             output = self._handshake.output(stream)
+            if task is not None and not 0 < operator.index(task) < 2**31:
+                raise BadValue(f"direct_task {task} is not a task's id")
             route = Route(output, None if task is None else operator.index(task), False)
             # Storm's own host takes no refusals, so there every value is checked in the call.
             if self._handshake.offered and not output.converts:

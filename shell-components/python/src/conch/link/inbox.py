@@ -7,16 +7,16 @@ from collections import deque
 from typing import Any
 
 from ..exceptions import StormWentAwayError
-from ..wire.framing import FrameReader
+from ..wire.framing import Reader
 
 
 class Inbox:
     """Has no thread of its own: whichever thread needs a message reads, for all of them."""
 
-    def __init__(self, stream: Any) -> None:
+    def __init__(self, stream: Any, frames: Reader) -> None:
         stream = getattr(stream, "buffer", stream)
         self._read = getattr(stream, "read1", stream.read)
-        self._frames = FrameReader()
+        self._frames = frames
         self.waiting: deque[dict[str, Any]] = deque()
         self._task_ids: deque[list[int]] = deque()
         self._turn = threading.Condition()

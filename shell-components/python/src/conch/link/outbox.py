@@ -7,7 +7,7 @@ import threading
 import time
 from typing import Any
 
-from ..wire.framing import text_frame
+from ..wire.framing import Framing
 from ..wire.messages import Codec, Refusal, Reply
 
 _FLUSH_DELAY_SECS = 0.002
@@ -21,7 +21,8 @@ class Outbox:
     otherwise wait behind slow user code, and sleeps while there is nothing to send.
     """
 
-    def __init__(self, stream: Any, codec: Codec, max_frame_bytes: int) -> None:
+    def __init__(self, stream: Any, framing: Framing, codec: Codec, max_frame_bytes: int) -> None:
+        self.framing = framing
         self.emits: list[Any] = []  # route, row, tag, route, row, tag, ...
         self.refusals: list[Refusal] = []
         self.acks: list[Any] = []
@@ -61,20 +62,28 @@ class Outbox:
                 reply = Reply(routes, rows, tags, refusals, acks, fails, worked, finished)
                 frames += self._codec.encode(reply)
             if frames:
-                self.write(b"".join(frames))
+                self._write(b"".join(frames))
             return bool(frames)
 
     def log(self, text: str, level: int = 2) -> None:
-        self.write(text_frame({"command": "log", "msg": text, "level": level}, self._limit))
+        self._send_text({"command": "log", "msg": text, "level": level})
 
     def error(self, text: str) -> None:
-        self.write(text_frame({"command": "error", "msg": text}, self._limit))
+        self._send_text({"command": "error", "msg": text})
 
-    def write(self, data: bytes) -> None:
+    def send(self, message: dict[str, Any]) -> None:
+        self._write(self.framing.frame(message))
+
+    def _send_text(self, message: dict[str, Any]) -> None:
+        if os.getpid() == self._pid:
+            self._write(self.framing.text_frame(message, self._limit))
+        else:
+            os.write(2, f"{message['msg']}\n".encode(errors="backslashreplace"))
+
+    def _write(self, data: bytes) -> None:
         """Sends whole frames at once, so that a crash just afterwards does not lose them."""
         if os.getpid() != self._pid:
-            os.write(2, data)  # A forked worker's log line; the lock may be held for ever.
-            return
+            return  # A forked worker has no pipe, and the lock may be held for ever.
         with self._writing:
             rest = memoryview(data)
             try:

@@ -73,7 +73,7 @@ def _take_early_output() -> bytes:
 class StandardStreams:
     """Private copies of stdin and stdout, which user code and its subprocesses cannot reach."""
 
-    def __init__(self) -> None:
+    def __init__(self, carries_text: bool) -> None:
         global _real_stdout
         self.input = open(os.dup(0), "rb", buffering=0)
         self.output = open(os.dup(1) if _real_stdout is None else _real_stdout, "wb", buffering=0)
@@ -86,8 +86,9 @@ class StandardStreams:
         if _early_output is None:
             os.dup2(2, 1)
         self._stdout.flush()
-        # End any line that was printed before this package was imported.
-        self.output.write(b"\n")
+        if carries_text:
+            # End any line that was printed before this package was imported.
+            self.output.write(b"\n")
         if hasattr(select, "poll"):
             _start(self._await_hang_up)
         if hasattr(os, "register_at_fork"):

@@ -58,9 +58,10 @@ class Binding:
                 ours = declared.get(name)
                 theirs = _spell(running[name]) if name in running else None
                 if ours and theirs and not self._types.known:
-                    if _core(ours) in ("bytes", "timestamp"):
+                    if _core(ours) in ("bytes", "timestamp") and not self._types.binary:
                         raise SchemaMismatchError(
-                            f"field '{place}{name}' is {ours}, which Storm's own host cannot carry"
+                            f"field '{place}{name}' is {ours}, which Storm's own host cannot carry "
+                            "in JSON"
                         )
                 elif ours is None or ours != theirs:
                     raise SchemaMismatchError(

@@ -12,7 +12,7 @@ from .values import BadValue, Types
 class Handshake:
     """Reads Conch's offer or, under Storm's own host, what the context tells of the streams."""
 
-    def __init__(self, message: dict[str, Any]) -> None:
+    def __init__(self, message: dict[str, Any], binary: bool = False) -> None:
         self.conf: dict[str, Any] = message["conf"]
         self.context: dict[str, Any] = message["context"]
         self.pid_dir: str = message["pidDir"]
@@ -22,7 +22,7 @@ class Handshake:
         self.batched = bool(offer.get("batch"))
         self.max_frame_bytes: int = offer.get("maxFrameBytes", sys.maxsize)
         self.types = types = Types(
-            offer.get("records", {}), offer.get("maxDepth", 200), self.offered
+            offer.get("records", {}), offer.get("maxDepth", 200), self.offered, binary
         )
         if offer:
             self.inputs = [

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from ..typed import Stream
 from .binding import Binding
-from .values import BadValue, Type, Types, members
+from .values import OPAQUE, BadValue, Type, Types, members
 
 Row = tuple[Any, ...]
 
@@ -46,7 +46,7 @@ class Input:
         self.width = len(columns)
         self.is_tick = (component, stream) == ("__system", "__tick")
         self._types = types
-        self._converted = [(i, c) for i, c in enumerate(columns) if types.converts(c.type)]
+        self._converted = [(i, c) for i, c in enumerate(columns) if types.needs_reading(c.type)]
         base: Any = namedtuple("Values", [_identifier(c.name) for c in columns], rename=True)  # type: ignore[misc]
         extras = {
             "__slots__": (),
@@ -63,14 +63,18 @@ class Input:
             self._bindings[kind] = Binding(kind, self.name, columns, self._types)
         return self._bindings[kind]
 
-    def read(self, columns: list[list[Any]]) -> bool:
-        """Converts the columns in place. Returns False if it left an Unreadable in one."""
+    def read(self, columns: list[list[Any]], holds_unreadable: bool = False) -> bool:
+        """Converts the columns in place. Returns False if it left an Unreadable in one.
+
+        `holds_unreadable` says that the framing has left one somewhere, perhaps inside a value.
+        """
         readable = True
-        for index, column in self._converted:
+        read = _intact if holds_unreadable else self._types.read
+        for index, column in enumerate(self._columns) if holds_unreadable else self._converted:
             values = columns[index]
             for position, value in enumerate(values):
                 try:
-                    values[position] = self._types.read(value, column.type)
+                    values[position] = read(value, column.type)
                 except ValueError as error:
                     values[position] = Unreadable(f"field '{column.name}': {error}")
                     readable = False
@@ -84,7 +88,7 @@ class Output:
         self.stream = stream
         self.name = name
         self.columns = columns
-        self.converts = any(types.converts(column.type) for column in columns or ())
+        self.converts = any(types.holds(column.type, OPAQUE) for column in columns or ())
         self._types = types
         self._flat = {column.name: column.type for column in columns or ()}
         self._fields: dict[str, Type] = {}
@@ -127,6 +131,15 @@ class Output:
             fields[path[0]] if len(path) == 1 else fields[path[0]][path[1]]
             for _, path, _ in self.columns
         ]
+
+
+def _intact(value: Any, type_: Type) -> Any:
+    if isinstance(value, Unreadable):
+        raise value
+    if isinstance(value, (list, dict)):
+        for part in value.values() if isinstance(value, dict) else value:
+            _intact(part, type_)
+    return value
 
 
 def _identifier(name: str) -> str:

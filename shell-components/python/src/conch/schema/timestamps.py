@@ -1,8 +1,10 @@
-"""Timestamps as ISO-8601 text, to the nanosecond."""
+"""Timestamps as ISO-8601 text or as time since 1970, to the nanosecond."""
 
 from __future__ import annotations
 
-from datetime import datetime, timezone
+from datetime import datetime, timedelta, timezone
+
+_EPOCH = datetime(1970, 1, 1, tzinfo=timezone.utc)
 
 
 class PreciseDatetime(datetime):
@@ -27,3 +29,23 @@ def to_text(moment: datetime) -> str:
     text = datetime.isoformat(moment.astimezone(timezone.utc), timespec="microseconds")
     nanosecond = getattr(moment, "nanosecond", 0)
     return f"{text[:26]}{nanosecond:03}Z" if nanosecond else f"{text[:26]}Z"
+
+
+def from_epoch(seconds: int, nanos: int) -> datetime:
+    micros, nanosecond = divmod(nanos, 1000)
+    try:
+        moment = _EPOCH + timedelta(0, seconds, micros)
+    except OverflowError:
+        raise ValueError("the timestamp is outside the years 1 to 9999") from None
+    if not nanosecond:
+        return moment
+    precise = PreciseDatetime.combine(moment, moment.timetz())
+    precise.nanosecond = nanosecond
+    return precise
+
+
+def to_epoch(moment: datetime) -> tuple[int, int]:
+    """Seconds, and the nanoseconds after them."""
+    since = datetime.__sub__(moment, _EPOCH)
+    nanos = since.microseconds * 1000 + getattr(moment, "nanosecond", 0)
+    return since.days * 86400 + since.seconds, nanos

@@ -5,8 +5,9 @@ from __future__ import annotations
 import binascii
 import math
 import sys
+from array import array
 from collections.abc import Mapping
-from datetime import datetime
+from datetime import datetime, timezone
 from typing import Any
 
 from ..exceptions import EmitError
@@ -19,7 +20,12 @@ Type = Any
 # Immutable, and on the wire as they are.
 SCALARS = frozenset({str, int, float, bool, type(None)})
 
+# The types that JSON writes as strings, so that the host cannot check what was emitted.
+OPAQUE = ("bytes", "timestamp")
+
 INTEGER_LIMIT = 10**1000
+
+_BYTES = (bytes, bytearray, memoryview)
 
 
 class BadValue(EmitError):
@@ -43,41 +49,60 @@ class Types:
     """The record types and the nesting limit of one handshake."""
 
     def __init__(
-        self, records: dict[str, list[dict[str, Any]]], max_depth: int, known: bool = True
+        self,
+        records: dict[str, list[dict[str, Any]]],
+        max_depth: int,
+        known: bool = True,
+        binary: bool = False,
     ) -> None:
         # False under Storm's own host, which has no schema.
         self.known = known
+        # Whether the framing carries bytes, timestamps, NaN and infinities as themselves.
+        self.binary = binary
         self._max_depth = max_depth
         self.records = {
             name: {member["name"]: member["type"] for member in members}
             for name, members in records.items()
         }
 
-    def converts(self, type_: Type, enclosing: frozenset[str] = frozenset()) -> bool:
-        """Whether the type holds bytes or a timestamp anywhere."""
+    def holds(
+        self, type_: Type, scalars: tuple[str, ...], enclosing: frozenset[str] = frozenset()
+    ) -> bool:
+        """Whether the type has one of the scalar types anywhere in it."""
         if isinstance(type_, str):
-            return type_ in ("bytes", "timestamp")
+            return type_ in scalars
         ((kind, inner),) = type_.items()
         if kind != "record":
-            return self.converts(inner, enclosing)
+            return self.holds(inner, scalars, enclosing)
         return inner not in enclosing and any(
-            self.converts(member, enclosing | {inner}) for member in self.records[inner].values()
+            self.holds(member, scalars, enclosing | {inner})
+            for member in self.records[inner].values()
         )
 
+    def needs_reading(self, type_: Type) -> bool:
+        return not self.binary and self.holds(type_, (*OPAQUE, "float"))
+
     def read(self, value: Any, type_: Type) -> Any:
+        """Turns a value's JSON form into what a binary framing would have given."""
         if value is None:
             return None
         if type_ == "bytes":
             return binascii.a2b_base64(value)
         if type_ == "timestamp":
             return timestamps.parse(value)
+        if type_ == "float":
+            return _as_floats([value])[0]
         if isinstance(type_, str):
             return value
         ((kind, inner),) = type_.items()
         if kind == "optional":
             return self.read(value, inner)
         if kind == "list":
-            return [self.read(item, inner) for item in value]
+            return (
+                _as_floats(value)
+                if inner == "float"
+                else [self.read(item, inner) for item in value]
+            )
         if kind == "map":
             return {key: self.read(item, inner) for key, item in value.items()}
         return {name: self.read(value.get(name), t) for name, t in self.records[inner].items()}
@@ -87,14 +112,14 @@ class Types:
         if value is None:
             return None
         if type_ == "bytes":
-            return _write_bytes(value)
+            return self._write_bytes(value)
         if type_ == "timestamp":
-            return _write_timestamp(value)
+            return self._write_timestamp(value)
+        if type(type_) is dict and "optional" in type_:
+            return self.write(value, type_["optional"], depth)
         if type(value) in SCALARS:
-            return _checked(value)
+            return value if self.binary and type(value) is float else _checked(value)
         kind, inner = ("any", "any") if isinstance(type_, str) else next(iter(type_.items()))
-        if kind == "optional":
-            return self.write(value, inner, depth)
         if kind == "record":
             types = self.records[inner]
             return self._write_object(members(value, types), types, "any", depth)
@@ -104,17 +129,54 @@ class Types:
             return self._write_object(value, {}, inner, depth)
         if _is_dataclass(value):
             return self._write_object(_dataclass_fields(value), {}, inner, depth)
+        if self.binary and isinstance(value, _BYTES):
+            return self._write_bytes(value)
+        if self.binary and isinstance(value, datetime):
+            return self._write_timestamp(value)
         return self.write(_as_builtin(value), type_, depth)
+
+    def _write_bytes(self, value: Any) -> bytes | str:
+        if not isinstance(value, _BYTES):
+            raise BadValue(f"expected bytes, got {_describe(value)}")
+        data = bytes(value)
+        return data if self.binary else binascii.b2a_base64(data, newline=False).decode()
+
+    def _write_timestamp(self, value: Any) -> datetime | str:
+        if not isinstance(value, datetime):
+            raise BadValue(f"expected a datetime, got {_describe(value)}")
+        if value.utcoffset() is None:
+            raise BadValue("the datetime has no time zone")
+        try:
+            if not self.binary:
+                return timestamps.to_text(value)
+            value.astimezone(timezone.utc)  # Only to check the range.
+            return value
+        except OverflowError:
+            raise BadValue("the datetime is out of range in UTC") from None
 
     def _write_list(self, items: Any, type_: Type, depth: int) -> list[Any]:
         self._check_depth(depth)
-        copy: list[Any] = []
+        copy = list(items)
+        if copy and self._needs_no_writing(copy, type_):
+            return copy
+        items, copy = copy, []
         try:
             for item in items:
                 copy.append(self.write(item, type_, depth + 1))
         except BadValue as bad:
             raise bad.within(f"[{len(copy)}]") from None
         return copy
+
+    def _needs_no_writing(self, items: list[Any], type_: Type) -> bool:
+        """Passes the common lists of scalars without a step of Python for each item."""
+        kind = type(items[0])
+        if kind not in SCALARS or list(map(type, items)).count(kind) < len(items):
+            return False
+        if kind is float:
+            return self.binary or all(map(math.isfinite, items))
+        if kind is int:
+            return bool(max(map(abs, items)) < INTEGER_LIMIT)
+        return kind is str and type_ in ("string", "any") and all(map(str.isascii, items))
 
     def _write_object(
         self, entries: Mapping[Any, Any], types: dict[str, Type], other: Type, depth: int
@@ -173,21 +235,12 @@ def _checked(value: Any) -> Any:
     return value
 
 
-def _write_bytes(value: Any) -> str:
-    if not isinstance(value, (bytes, bytearray, memoryview)):
-        raise BadValue(f"expected bytes, got {_describe(value)}")
-    return binascii.b2a_base64(bytes(value), newline=False).decode()
-
-
-def _write_timestamp(value: Any) -> str:
-    if not isinstance(value, datetime):
-        raise BadValue(f"expected a datetime, got {_describe(value)}")
-    if value.utcoffset() is None:
-        raise BadValue("the datetime has no time zone")
+def _as_floats(numbers: list[Any]) -> list[float]:
+    """JSON has a float's shortest digits, which as a double are a slightly different number."""
     try:
-        return timestamps.to_text(value)
-    except OverflowError:
-        raise BadValue("the datetime is out of range in UTC") from None
+        return array("f", numbers).tolist()
+    except TypeError:  # A Java component's emits are not checked against the schema.
+        return numbers
 
 
 def _as_builtin(value: Any) -> Any:
@@ -206,10 +259,11 @@ def _as_builtin(value: Any) -> Any:
         builtin = value.tolist()
         if type(builtin) is not type(value):
             return builtin
-    hint = ""
-    if isinstance(value, (bytes, bytearray, datetime)):
-        hint = " unless a schema gives the field that type"
-    raise BadValue(f"{_describe(value)} has no JSON form{hint}")
+    if isinstance(value, (*_BYTES, datetime)):
+        raise BadValue(
+            f"{_describe(value)} has no JSON form unless a schema gives the field that type"
+        )
+    raise BadValue(f"{_describe(value)} cannot be sent")
 
 
 def _is_dataclass(value: Any) -> bool:

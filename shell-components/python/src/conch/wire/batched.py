@@ -14,14 +14,15 @@ from ..schema.handshake import Handshake
 from ..schema.streams import Row
 from ..tuples import Tuple
 from . import refusals
-from .framing import frame
+from .framing import Framing
 from .messages import Batch, Command, Refusal, Reply, Route
 
 
 class BatchedCodec:
     id_type: type = int
 
-    def __init__(self, handshake: Handshake, is_spout: bool) -> None:
+    def __init__(self, framing: Framing, handshake: Handshake, is_spout: bool) -> None:
+        self._framing = framing
         self._inputs = handshake.inputs
         self._limit = handshake.max_frame_bytes
         self._is_spout = is_spout
@@ -33,7 +34,7 @@ class BatchedCodec:
         total, is_tick, readable = 0, False, True
         for group in message.get("groups", ()):
             source, size, columns = self._inputs[group["input"]], group["count"], group["columns"]
-            readable &= source.read(columns)
+            readable &= source.read(columns, "unreadable" in message)
             values = _instances(source.values_type, zip(*columns) if columns else repeat(()))
             origin = repeat(source.component), repeat(source.name), repeat(group["task"])
             groups.append(islice(_instances(Tuple, zip(ids, *origin, values)), size))
@@ -53,7 +54,10 @@ class BatchedCodec:
         # A refusal fails its anchors, so it goes after the other emits and before the acks.
         refused = list(reply.refusals)
         frames = self._emits(reply.routes, reply.rows, reply.tags, refused)
-        frames += [refusals.encode(refusal, self._is_spout, self._limit) for refusal in refused]
+        frames += [
+            refusals.encode(self._framing, refusal, self._is_spout, self._limit)
+            for refusal in refused
+        ]
         return frames + self._verdicts(reply._replace(routes=(), rows=(), tags=()))
 
     def _emits(
@@ -76,7 +80,7 @@ class BatchedCodec:
         return frames + self._emits(routes[half:], rows[half:], tags[half:], refused)
 
     def _verdicts(self, reply: Reply) -> list[bytes]:
-        data = frame(self._message(reply))
+        data = self._framing.frame(self._message(reply))
         if len(data) <= self._limit or max(len(reply.acks), len(reply.fails)) < 2:
             return [data]
         acks, fails = len(reply.acks) // 2, len(reply.fails) // 2
@@ -86,7 +90,7 @@ class BatchedCodec:
 
     def _whole(self, reply: Reply) -> bytes | None:
         try:
-            data = frame(self._message(reply))
+            data = self._framing.frame(self._message(reply))
         except ValueError:
             return None
         return data if len(data) <= self._limit else None

@@ -8,16 +8,16 @@ from ..schema.handshake import Handshake
 from ..schema.streams import Input, Row, untyped
 from ..tuples import Tuple
 from . import refusals
-from .framing import frame
+from .framing import Framing
 from .messages import HEARTBEAT, Batch, Command, Reply, Route
-
-SYNC = frame({"command": "sync"})
 
 
 class ClassicCodec:
     id_type: type = str
 
-    def __init__(self, handshake: Handshake, is_spout: bool) -> None:
+    def __init__(self, framing: Framing, handshake: Handshake, is_spout: bool) -> None:
+        self._framing = framing
+        self._sync = framing.frame({"command": "sync"})
         self._handshake = handshake
         self._is_spout = is_spout
         self._inputs = {(i.component, i.stream, i.width): i for i in handshake.inputs}
@@ -27,7 +27,7 @@ class ClassicCodec:
             return HEARTBEAT
         source = self._input(message["comp"], message["stream"], len(message["tuple"]))
         columns = [[value] for value in message["tuple"]]
-        readable = source.read(columns)
+        readable = source.read(columns, "unreadable" in message)
         values = source.values_type._make([column[0] for column in columns])
         tup = Tuple(message["id"], source.component, source.name, message["task"], values)
         return Batch((tup.id,), (tup,), source.is_tick, readable)
@@ -42,13 +42,13 @@ class ClassicCodec:
     def command(self, message: dict[str, Any]) -> Command:
         name = message["command"]
         if name == "ack":
-            return Command("next", acks=(message["id"],))
+            return Command("next", acks=(_number(message["id"]),))
         if name == "fail":
-            return Command("next", fails=(message["id"],))
+            return Command("next", fails=(_number(message["id"]),))
         return Command(name, room=1)
 
     def encode(self, reply: Reply) -> list[bytes]:
-        limit = self._handshake.max_frame_bytes
+        frame, limit = self._framing.frame, self._handshake.max_frame_bytes
         frames = []
         refused = list(reply.refusals)
         for route, row, tag in zip(reply.routes, reply.rows, reply.tags):
@@ -57,13 +57,15 @@ class ClassicCodec:
                 frames.append(data)
             else:
                 refused.append(refusals.explain(route, row, tag, limit))
-        frames += [refusals.encode(refusal, self._is_spout, limit) for refusal in refused]
+        frames += [
+            refusals.encode(self._framing, refusal, self._is_spout, limit) for refusal in refused
+        ]
         frames += [frame({"command": "fail", "id": id_}) for id_ in reply.fails]
         frames += [frame({"command": "ack", "id": id_}) for id_ in reply.acks]
         if reply.finished and self._handshake.offered:
             frames.append(frame({"command": "finish"}))
         if self._is_spout:
-            frames += [SYNC] * reply.worked
+            frames += [self._sync] * reply.worked
         return frames
 
     def _emit(self, route: Route, row: Row, tag: Any) -> bytes | None:
@@ -77,6 +79,11 @@ class ClassicCodec:
         if route.task is not None:
             message["task"] = route.task
         try:
-            return frame(message)
+            return self._framing.frame(message)
         except ValueError:
             return None
+
+
+def _number(id_: Any) -> Any:
+    """A spout's ids are numbers, which the protobuf framing carries as strings."""
+    return int(id_) if isinstance(id_, str) and id_.isdecimal() else id_

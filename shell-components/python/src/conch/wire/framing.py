@@ -1,43 +1,45 @@
-"""The JSON framing: one value, then a line `end`."""
+"""How messages become bytes. In either framing, a message is the dict that the JSON one shows."""
 
 from __future__ import annotations
 
-import json
-from typing import Any
+from typing import Any, Callable, NamedTuple, Protocol
 
-_END = b"\nend\n"
-
-_to_json = json.JSONEncoder(
-    ensure_ascii=False, allow_nan=False, check_circular=False, separators=(",", ":")
-).encode
+from . import json_frames
 
 
-def frame(message: Any) -> bytes:
-    """Raises ValueError for NaN, an infinity or a lone surrogate."""
-    return _to_json(message).encode() + _END
-
-
-def text_frame(message: dict[str, Any], limit: int) -> bytes:
-    """Frames a message whose `msg` is free text, which is escaped and shortened as needed."""
-    text = message["msg"].encode(errors="backslashreplace").decode()
-    while len(data := frame({**message, "msg": text})) > limit and len(text) > 16:
-        # The end of a traceback says most.
-        keep = min(len(text), limit) // 3
-        text = f"{text[:keep]}...{text[-keep:]}"
-    return data
-
-
-class FrameReader:
-    """Turns bytes, cut anywhere, into messages."""
-
-    def __init__(self) -> None:
-        self._buffer = bytearray()
-
+class Reader(Protocol):
     def feed(self, data: bytes) -> list[Any]:
-        buffer = self._buffer
-        searched = max(len(buffer) - len(_END) + 1, 0)
-        buffer += data
-        if buffer.find(_END, searched) < 0:
-            return []
-        *frames, self._buffer = buffer.split(_END)
-        return [json.loads(text.decode()) for text in frames]
+        """Takes bytes, cut anywhere, and returns the messages that they complete."""
+
+
+class Framing(NamedTuple):
+    # Raises ValueError for a value that the framing cannot carry.
+    frame: Callable[[Any], bytes]
+    reader: Callable[[], Reader]
+    # Whether bytes, timestamps, NaN and infinities travel as themselves, and stray text is fatal.
+    binary: bool
+
+    def text_frame(self, message: dict[str, Any], limit: int) -> bytes:
+        """Frames a message whose `msg` is free text, which is escaped and shortened as needed."""
+        text = message["msg"].encode(errors="backslashreplace").decode()
+        while len(data := self.frame({**message, "msg": text})) > limit and len(text) > 16:
+            # The end of a traceback says most.
+            keep = min(len(text), limit) // 3
+            text = f"{text[:keep]}...{text[-keep:]}"
+        return data
+
+
+def framing_named(name: str) -> Framing:
+    """Raises LookupError, with words for the user, if this process cannot speak it."""
+    if name == "json":
+        return Framing(json_frames.frame, json_frames.FrameReader, binary=False)
+    if name != "protobuf":
+        raise LookupError(f"CONCH_FRAMING is {name!r}, but must be 'json' or 'protobuf'")
+    try:
+        from .protobuf import from_host, to_host
+    except ImportError as error:
+        raise LookupError(
+            "the protobuf framing needs the package protobuf, the extra of conch-storm[protobuf]: "
+            f"run pip install 'protobuf>=4.22' ({error})"
+        ) from None
+    return Framing(to_host.frame, from_host.FrameReader, binary=True)

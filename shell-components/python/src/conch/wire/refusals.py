@@ -6,7 +6,7 @@ from typing import Any
 
 from ..exceptions import EmitError
 from ..schema.streams import Row
-from .framing import text_frame
+from .framing import Framing
 from .messages import Refusal, Route
 
 
@@ -26,9 +26,9 @@ def explain(route: Route, row: Row, tag: Any, limit: int) -> Refusal:
     return Refusal(output.stream, reason, tag)
 
 
-def encode(refusal: Refusal, is_spout: bool, limit: int) -> bytes:
+def encode(framing: Framing, refusal: Refusal, is_spout: bool, limit: int) -> bytes:
     message = {"command": "refuse", "stream": refusal.stream, "msg": refusal.reason}
-    return text_frame({**message, **tag_entry(refusal.tag, is_spout)}, limit)
+    return framing.text_frame({**message, **tag_entry(refusal.tag, is_spout)}, limit)
 
 
 def tag_entry(tag: Any, is_spout: bool) -> dict[str, Any]:

@@ -1,0 +1,1 @@
+"""The protobuf framing. Only this package imports the protobuf runtime."""

@@ -1,0 +1,96 @@
+"""Reads the host's messages."""
+
+from __future__ import annotations
+
+import json
+from typing import Any, Callable
+
+from .classes import HostMessage
+from .values import ValueReader
+
+
+class FrameReader:
+    """Turns bytes, cut anywhere, into messages."""
+
+    def __init__(self) -> None:
+        self._buffer = bytearray()
+
+    def feed(self, data: bytes) -> list[Any]:
+        self._buffer += data
+        messages = []
+        done = 0
+        with memoryview(self._buffer) as view:
+            while bounds := _next_frame(view, done):
+                start, done = bounds
+                message = HostMessage.FromString(bytes(view[start:done]))
+                if kind := message.WhichOneof("kind"):
+                    messages.append(_READERS[kind](getattr(message, kind)))
+        del self._buffer[:done]
+        return messages
+
+
+def _next_frame(view: memoryview, position: int) -> tuple[int, int] | None:
+    """Where the message behind the varint at `position` starts and ends, if it is all there."""
+    size = shift = 0
+    while position < len(view):
+        byte = view[position]
+        position += 1
+        size |= (byte & 0x7F) << shift
+        if byte < 0x80:
+            return (position, position + size) if position + size <= len(view) else None
+        shift += 7
+    return None
+
+
+def _tuple(tup: Any) -> dict[str, Any]:
+    reader = ValueReader()
+    return reader.marked(
+        {
+            "id": tup.id,
+            "comp": tup.component,
+            "stream": tup.stream,
+            "task": tup.task,
+            "tuple": reader.variants(tup.values),
+        }
+    )
+
+
+def _batch(batch: Any) -> dict[str, Any]:
+    reader = ValueReader()
+    groups = [
+        {
+            "input": group.input,
+            "task": group.task,
+            "count": group.count,
+            "columns": list(map(reader.column, group.columns[:])),
+        }
+        for group in batch.groups[:]
+    ]
+    return reader.marked(
+        {
+            "command": "batch",
+            "id": batch.id,
+            "groups": groups,
+            "order": batch.order[:],
+        }
+    )
+
+
+def _request(request: Any) -> dict[str, Any]:
+    return {"command": "next", "room": request.room, "ack": request.ack[:], "fail": request.fail[:]}
+
+
+_READERS: dict[str, Callable[[Any], Any]] = {
+    "handshake": lambda handshake: json.loads(handshake.json),
+    "tuple": _tuple,
+    "batch": _batch,
+    "request": _request,
+    "task_ids": lambda ids: ids.tasks[:],
+    # The batched form reads this as a batch with no groups, which is its own heartbeat.
+    "heartbeat": lambda _: {"stream": "__heartbeat", "task": -1},
+    "ack": lambda ack: {"command": "ack", "id": ack.id},
+    "fail": lambda fail: {"command": "fail", "id": fail.id},
+    "next": lambda _: {"command": "next"},
+    "activate": lambda _: {"command": "activate"},
+    "deactivate": lambda _: {"command": "deactivate"},
+}
