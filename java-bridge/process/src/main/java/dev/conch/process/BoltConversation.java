@@ -9,6 +9,7 @@ import dev.conch.wire.Ids;
 import dev.conch.wire.InputTuple;
 import dev.conch.wire.Source;
 import dev.conch.wire.ToChild;
+import dev.conch.wire.Weigher;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -19,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** The conversation with a bolt. {@code T} is the caller's own handle for an input. */
 public final class BoltConversation<T> extends Conversation {
   /** Batches stay well under the frame limit, and so do the replies of a bolt that relays them. */
-  private static final long MAX_BATCH_WEIGHT = 4 << 20;
+  private static final long MAX_BATCH_WEIGHT = 1 << 20;
 
   /** Room for all of Storm's receive queue (32,768 by default), where no timeout can be reset. */
   private static final int OVERFLOW = 1 << 16;
@@ -76,21 +77,7 @@ public final class BoltConversation<T> extends Conversation {
    * Takes an input, or one of Storm's ticks. The caller keeps the backlog within {@link #capacity}.
    */
   public void offer(Input<T> input) {
-    Source source = input.tuple.source();
-    try {
-      input.weight = weigher.weigh(source.stream(), input.tuple.values());
-      waiting.add(input);
-    } catch (ValueException e) {
-      effects.report(
-          ChildFault.Kind.REFUSED,
-          "refused an input from '"
-              + source.component()
-              + "' on stream '"
-              + source.stream().name()
-              + "': "
-              + e.getMessage());
-      output.fail(input.handle);
-    }
+    waiting.add(input);
   }
 
   /**
@@ -239,16 +226,42 @@ public final class BoltConversation<T> extends Conversation {
         tick(waiting.remove().tuple, now);
         continue;
       }
-      List<Input<T>> batch = new ArrayList<>(room);
-      long weight = 0;
-      do {
-        weight += waiting.element().weight;
-        batch.add(waiting.remove());
-      } while (batch.size() < room
-          && weight + waiting.element().weight <= maxBatchWeight
-          && !ticks.matches(waiting.element().tuple));
-      sendInputs(batch, now);
+      List<Input<T>> batch = nextBatch(room);
+      if (!batch.isEmpty()) {
+        sendInputs(batch, now);
+      }
     }
+  }
+
+  /** Takes inputs up to the next tick, and fails those that the child could not read. */
+  private List<Input<T>> nextBatch(int room) {
+    Weigher weigher = weigher(form());
+    List<Input<T>> batch = new ArrayList<>(room);
+    long weight = 0;
+    while (batch.size() < room && !waiting.isEmpty() && !ticks.matches(waiting.element().tuple)) {
+      Input<T> input = waiting.element();
+      Source source = input.tuple.source();
+      try {
+        input.weight = weigher.weigh(source.stream(), input.tuple.values());
+        weight += input.weight;
+        if (weight > maxBatchWeight && !batch.isEmpty()) {
+          break;
+        }
+        batch.add(input);
+      } catch (ValueException e) {
+        effects.report(
+            ChildFault.Kind.REFUSED,
+            "refused an input from '"
+                + source.component()
+                + "' on stream '"
+                + source.stream().name()
+                + "': "
+                + e.getMessage());
+        output.fail(input.handle);
+      }
+      waiting.remove();
+    }
+    return batch;
   }
 
   /** Feeds the suspects one at a time, and returns whether one is still on trial. */

@@ -34,7 +34,7 @@ public abstract sealed class Conversation permits BoltConversation, SpoutConvers
 
   final Settings settings;
   final Effects effects;
-  final Weigher weigher;
+
   final EmitCheck emitCheck;
   private final ToChild.Handshake handshake;
 
@@ -50,8 +50,7 @@ public abstract sealed class Conversation permits BoltConversation, SpoutConvers
     this.handshake = handshake;
     this.settings = settings;
     this.effects = effects;
-    this.weigher = settings.framing().weigher(handshake.offer().limits());
-    this.emitCheck = new EmitCheck(handshake.offer(), weigher);
+    this.emitCheck = new EmitCheck(handshake.offer(), weigher(Form.BATCHED));
   }
 
   /** The child has answered the handshake. */
@@ -174,6 +173,10 @@ public abstract sealed class Conversation permits BoltConversation, SpoutConvers
       case FIRST_ANSWER -> owed();
       case READY -> null;
     };
+  }
+
+  final Weigher weigher(Form reader) {
+    return settings.framing().weigher(handshake.offer().limits(), reader);
   }
 
   final void send(ToChild message) {

@@ -7,6 +7,7 @@ import dev.conch.wire.BrokenFrameException;
 import dev.conch.wire.Emit;
 import dev.conch.wire.Form;
 import dev.conch.wire.FromChild;
+import dev.conch.wire.Ids;
 import dev.conch.wire.ToChild;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -125,7 +126,10 @@ public final class SpoutConversation extends Conversation {
   void replied(FromChild.Reply reply, long now) throws BrokenFrameException {
     List<Outgoing> checked = new ArrayList<>(reply.emits().size());
     for (Emit emit : reply.emits()) {
-      if (form() == Form.BATCHED && emit.id() != null && !(emit.id() instanceof Long)) {
+      if (form() == Form.BATCHED
+          && emit.refusal() == null
+          && emit.id() != null
+          && !(emit.id() instanceof Long)) {
         throw new BrokenFrameException("a batched spout's ids must be integers");
       }
     }
@@ -138,7 +142,8 @@ public final class SpoutConversation extends Conversation {
         refused = true;
         effects.report(ChildFault.Kind.REFUSED, emitCheck.refusal(emit, e));
         if (emit.id() != null) {
-          fails.add(emit.id());
+          // Protobuf's refusal spells an id as text in the batched form too.
+          fails.add(form() == Form.BATCHED ? Ids.parse(emit.id()) : emit.id());
         }
       }
       if (emit.needTaskIds()) {

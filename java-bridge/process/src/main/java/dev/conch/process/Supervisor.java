@@ -31,6 +31,7 @@ public final class Supervisor implements Effects {
   private static final int LINE_BURST = 1000;
   private static final int WARNING_BURST = 10;
   private static final int SIGNALLED = 128;
+  private static final int LARGEST_KEPT_BUFFER = 1 << 21;
 
   /** The task that the child works for. Only {@code log} is called from other threads. */
   public interface Task {
@@ -166,7 +167,8 @@ public final class Supervisor implements Effects {
     }
     if (unsent.size() > 0) {
       current.send(unsent.toByteArray());
-      unsent = new ByteArrayOutputStream();
+      unsent = unsent.size() > LARGEST_KEPT_BUFFER ? new ByteArrayOutputStream() : unsent;
+      unsent.reset();
     }
     if (startedAt >= conversation.deadline()) {
       replace(conversation, conversation.silence(), true);

@@ -19,6 +19,11 @@ public final class Conformer {
     this.schema = schema;
   }
 
+  /** Refuses a string that has no UTF-8 form. */
+  public static void requireWellFormed(String text) throws ValueException {
+    Scalars.wellFormed(text);
+  }
+
   /** Conforms the flat values of one tuple, in place. */
   public void conformTuple(StreamSchema stream, List<@Nullable Object> values)
       throws ValueException {

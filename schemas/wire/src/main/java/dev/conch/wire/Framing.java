@@ -4,18 +4,25 @@ import java.util.Locale;
 
 /** How messages become bytes. {@code toString} is the value of {@code CONCH_FRAMING}. */
 public enum Framing {
-  JSON;
+  JSON,
+  PROTOBUF;
 
   public Encoder encoder() {
-    return new JsonEncoder();
+    return this == JSON ? new JsonEncoder() : new ProtobufEncoder();
   }
 
   public Decoder decoder(Limits limits) {
-    return new JsonDecoder(limits);
+    return this == JSON ? new JsonDecoder(limits) : new ProtobufDecoder(limits);
   }
 
+  /** For all the values that this framing can carry. */
   public Weigher weigher(Limits limits) {
-    return new Weigher(limits.maxDepth(), true);
+    return weigher(limits, Form.BATCHED);
+  }
+
+  /** For the values that a child of this form can read. */
+  public Weigher weigher(Limits limits, Form form) {
+    return new Weigher(limits.maxDepth(), this, this == PROTOBUF && form == Form.CLASSIC);
   }
 
   @Override

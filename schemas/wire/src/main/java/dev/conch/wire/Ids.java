@@ -55,7 +55,7 @@ public final class Ids {
   }
 
   /** The id in the classic form's string. */
-  static long parse(@Nullable Object id) {
+  public static long parse(@Nullable Object id) {
     try {
       return id instanceof Long number ? number : Long.parseLong(String.valueOf(id));
     } catch (NumberFormatException e) {

@@ -62,16 +62,7 @@ final class JsonEncoder implements Encoder {
     } else if (message instanceof ToChild.Request request) {
       return request(request, form);
     }
-    ToChild.Handshake handshake = (ToChild.Handshake) message;
-    return Map.of(
-        "conf",
-        handshake.conf(),
-        "pidDir",
-        handshake.pidDir(),
-        "context",
-        handshake.context(),
-        "conch",
-        handshake.offer().describe());
+    return ((ToChild.Handshake) message).describe();
   }
 
   private static Object request(ToChild.Request request, Form form) {

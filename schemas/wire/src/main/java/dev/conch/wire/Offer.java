@@ -15,6 +15,15 @@ import java.util.Map;
  */
 public record Offer(
     boolean batch, Limits limits, List<Source> inputs, List<StreamSchema> outputs, Schema schema) {
+  /** What Storm's own host offers. It is left out of the handshake. */
+  public static final Offer NONE =
+      new Offer(
+          false,
+          new Limits(Integer.MAX_VALUE, Limits.DEFAULT.maxDepth()),
+          List.of(),
+          List.of(),
+          Schema.EMPTY);
+
   static final int VERSION = 1;
 
   public Offer {

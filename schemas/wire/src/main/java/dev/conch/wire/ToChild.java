@@ -1,12 +1,25 @@
 package dev.conch.wire;
 
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
 /** A message from the host. In the classic form a codec writes a batch as one message per tuple. */
 public sealed interface ToChild {
   record Handshake(Map<String, ?> conf, String pidDir, Map<String, ?> context, Offer offer)
-      implements ToChild {}
+      implements ToChild {
+    /** The handshake as the plain maps and lists of its JSON. */
+    Map<String, Object> describe() {
+      Map<String, Object> described = new LinkedHashMap<>();
+      described.put("conf", conf);
+      described.put("pidDir", pidDir);
+      described.put("context", context);
+      if (!offer.equals(Offer.NONE)) {
+        described.put("conch", offer.describe());
+      }
+      return described;
+    }
+  }
 
   /** Tuples for a bolt, numbered from {@code firstId}. */
   record Batch(long firstId, List<InputTuple> tuples) implements ToChild {}

@@ -1,8 +1,10 @@
 package dev.conch.wire;
 
+import dev.conch.streams.Conformer;
 import dev.conch.streams.StreamSchema;
 import dev.conch.streams.ValueException;
 import java.lang.reflect.Array;
+import java.math.BigInteger;
 import java.time.Instant;
 import java.time.temporal.TemporalAccessor;
 import java.util.Collection;
@@ -16,9 +18,9 @@ import org.jspecify.annotations.Nullable;
  * Says whether a framing can carry a tuple, and at most how many bytes that takes. A tuple is
  * weighed before it joins a batch, so that one bad or huge value cannot spoil the others.
  *
- * @param finiteOnly whether NaN and the infinities are refused, as JSON has no form for them
+ * @param scalarsOnly whether the reader knows only protoshell's variants
  */
-public record Weigher(int maxDepth, boolean finiteOnly) {
+public record Weigher(int maxDepth, Framing framing, boolean scalarsOnly) {
   /** A tuple can be the only one of its group, and of its message. */
   private static final int PER_TUPLE = 150;
 
@@ -41,6 +43,10 @@ public record Weigher(int maxDepth, boolean finiteOnly) {
 
   private long weigh(@Nullable Object value, int depth) throws ValueException {
     if (value instanceof String text) {
+      if (framing == Framing.PROTOBUF) {
+        // JSON escapes a lone surrogate, and protobuf would replace it.
+        Conformer.requireWellFormed(text);
+      }
       return PER_VALUE + (long) PER_CHARACTER * text.length();
     } else if (value == null
         || value instanceof Long
@@ -49,12 +55,14 @@ public record Weigher(int maxDepth, boolean finiteOnly) {
         || value instanceof Instant) {
       return PER_VALUE;
     } else if (value instanceof Double || value instanceof Float) {
-      if (finiteOnly && !Double.isFinite(((Number) value).doubleValue())) {
+      if (framing == Framing.JSON && !Double.isFinite(((Number) value).doubleValue())) {
         throw new ValueException(value + " has no JSON form");
       }
       return PER_VALUE;
     } else if (value instanceof byte[] bytes) {
       return PER_VALUE + 2L * bytes.length;
+    } else if (scalarsOnly && value instanceof BigInteger big && big.bitLength() >= Long.SIZE) {
+      throw new ValueException("a protoshell child cannot read an integer beyond 64 bits");
     } else if (value instanceof Collection || value instanceof Map || value.getClass().isArray()) {
       return PER_VALUE + weighParts(value, depth + 1);
     } else if (value instanceof Number
@@ -71,7 +79,9 @@ public record Weigher(int maxDepth, boolean finiteOnly) {
   }
 
   private long weighParts(Object container, int depth) throws ValueException {
-    if (depth > maxDepth) {
+    if (scalarsOnly) {
+      throw new ValueException("a protoshell child cannot read a list or map");
+    } else if (depth > maxDepth) {
       throw new ValueException("is nested deeper than " + maxDepth + " levels (conch.max.depth)");
     }
     long bytes = 0;

@@ -19,6 +19,7 @@ import java.io.StringWriter;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -55,7 +56,16 @@ class FrameFuzzTest {
           .map(type -> StreamSchema.flatten("s", "s", List.of(new Field("f", type)), Map.of()))
           .toList();
 
-  static Stream<Arguments> seeds() {
+  static Stream<Arguments> seeds() throws IOException {
+    Stream<String> frames =
+        ProtobufCodecTest.vectors("messages.json")
+            .filter(vector -> vector.get("from").equals("child"))
+            .map(vector -> (String) vector.get("hex"));
+    return Stream.concat(
+        jsonSeeds(), frames.map(hex -> Arguments.of((Object) HexFormat.of().parseHex(hex))));
+  }
+
+  private static Stream<Arguments> jsonSeeds() {
     return Stream.of(
             "{'pid':7,'conch':{'version':1,'batch':true}}\nend\n{'command':'sync'}\r\nend\r\n",
             "text\n{a dict}\nno line end{'command':'ack','id':'1'}\nend\nend\n",
