@@ -22,51 +22,29 @@ public final class BoltConversation<T> extends Conversation {
   /** Batches stay well under the frame limit, and so do the replies of a bolt that relays them. */
   private static final long MAX_BATCH_WEIGHT = 1 << 20;
 
-  /** Room for all of Storm's receive queue (32,768 by default), where no timeout can be reset. */
-  private static final int OVERFLOW = 1 << 16;
-
-  private static final int REVIEWS_PER_MESSAGE_TIMEOUT = 6;
-
-  /**
-   * How many ticks, or how long, an input that has seen two crashes is left alone with the child.
-   */
-  private static final int TRIAL_TICKS = 3;
-
-  private static final long TRIAL_NANOS = SECOND;
-
-  /**
-   * Once a culprit is found and this many suspects behind it pass, the rest go in batches again.
-   */
-  private static final int TRIALS_AFTER_CULPRIT = 32;
-
   private final BoltOutput<T> output;
   private final Ticks ticks;
   private final long maxBatchWeight;
   private final Deque<Input<T>> waiting = new ArrayDeque<>();
 
-  /** Inputs that a lost child held. They go to the next one at a time, to find the one to blame. */
-  private final Deque<Input<T>> suspects = new ArrayDeque<>();
+  private final Suspects<T> suspects = new Suspects<>();
+  private final TimeoutReview timeouts;
 
   private HeldInputs<T> held = new HeldInputs<>();
   private Heartbeats heartbeats = new Heartbeats();
   private Window<T> window;
-  private @Nullable Input<T> onTrial;
-  private int trialsLeft;
-  private int trialTicks;
-  private long trialStartedAt;
+
   private long nextInputId = 1;
   private long nextSystemId = -1;
   private long lastTickPosition;
   private long lastHeartbeatAt;
-  private long nextReviewAt;
-  private long reviewedId;
-  private boolean overflowing;
 
   public BoltConversation(
       ToChild.Handshake handshake, Settings settings, Effects effects, BoltOutput<T> output) {
     super(handshake, settings, effects);
     List<Source> inputs = handshake.offer().inputs();
     this.output = output;
+    this.timeouts = new TimeoutReview(settings.messageTimeout());
     this.ticks = new Ticks(inputs.get(inputs.size() - 1), settings.tick());
     this.maxBatchWeight =
         Math.min(MAX_BATCH_WEIGHT, handshake.offer().limits().maxFrameBytes() / 2);
@@ -84,12 +62,12 @@ public final class BoltConversation<T> extends Conversation {
    * How many inputs may be in flight: the window, and as many again to make the next batches from.
    */
   public int capacity() {
-    return 2 * settings.window(form()) + (overflowing ? OVERFLOW : 0);
+    return 2 * settings.window(form()) + timeouts.overflow();
   }
 
   /** Whether a new input would be sent at once. */
   public boolean hasRoom() {
-    return isReady() && onTrial == null && window.room(Integer.MAX_VALUE) > 0;
+    return isReady() && !suspects.inTrial() && window.room(Integer.MAX_VALUE) > 0;
   }
 
   public void stopTicks() {
@@ -212,7 +190,7 @@ public final class BoltConversation<T> extends Conversation {
       }
     }
     if (trySuspects(now)) {
-      wakeAt = window.unworked() == 0 ? Math.min(wakeAt, trialStartedAt + TRIAL_NANOS) : wakeAt;
+      wakeAt = window.unworked() == 0 ? Math.min(wakeAt, suspects.trialEndsAt()) : wakeAt;
     } else {
       sendWaiting(now);
     }
@@ -266,34 +244,22 @@ public final class BoltConversation<T> extends Conversation {
 
   /** Feeds the suspects one at a time, and returns whether one is still on trial. */
   private boolean trySuspects(long now) {
-    Input<T> current = onTrial;
-    if (current != null) {
-      if (window.unworked() > 0) {
+    if (suspects.inTrial() && window.unworked() > 0) {
+      return true;
+    }
+    if (suspects.mayCrashLater(held)) {
+      if (ticks.expected() && suspects.takeTick()) {
+        tick(null, now);
+        return true;
+      } else if (!ticks.expected() && now < suspects.trialEndsAt()) {
         return true;
       }
-      // A second crash with no culprit came later, from a timer or a tick: wait for that too.
-      if (current.crashes > 1 && held.get(current.id) != null) {
-        if (ticks.expected() && trialTicks++ < TRIAL_TICKS) {
-          tick(null, now);
-          return true;
-        } else if (!ticks.expected() && now < trialStartedAt + TRIAL_NANOS) {
-          return true;
-        }
-      }
     }
-    while (trialsLeft == 0 && !suspects.isEmpty()) {
-      waiting.addFirst(suspects.removeLast());
-      waiting.element().crashes = 0;
+    Input<T> next = suspects.next(waiting, now);
+    if (next != null) {
+      sendInputs(List.of(next), now);
     }
-    onTrial = suspects.poll();
-    if (onTrial == null) {
-      return false;
-    }
-    trialsLeft--;
-    trialTicks = 0;
-    trialStartedAt = now;
-    sendInputs(List.of(onTrial), now);
-    return true;
+    return next != null;
   }
 
   private void sendInputs(List<Input<T>> inputs, long now) {
@@ -370,35 +336,17 @@ public final class BoltConversation<T> extends Conversation {
     }
   }
 
-  /**
-   * Keeps inputs that wait for a working child from timing out, which would only add to the
-   * backlog.
-   */
   private long reviewBacklog(long now) {
-    if (settings.messageTimeout() == 0) {
-      return NEVER;
+    if (now >= timeouts.dueAt()) {
+      Stream<Input<T>> backlog =
+          isPromising()
+              ? Stream.concat(window.inputs(), Stream.concat(suspects.inputs(), waiting.stream()))
+              : Stream.empty();
+      timeouts
+          .review(backlog, settings.window(form()), nextInputId, now)
+          .forEach(input -> output.resetTimeout(input.handle));
     }
-    if (now >= nextReviewAt) {
-      nextReviewAt = now + settings.messageTimeout() / REVIEWS_PER_MESSAGE_TIMEOUT;
-      List<Input<T>> backlog =
-          Stream.of(window.inputs(), suspects.stream(), waiting.stream())
-              .flatMap(inputs -> inputs)
-              .filter(input -> input.tracked)
-              .toList();
-      // Behind a full window Storm's queue fills unseen, and at this pace its last tuple is late.
-      boolean queueIsSlow =
-          backlog.size() >= settings.window(form()) && nextInputId - reviewedId < OVERFLOW / 4;
-      reviewedId = nextInputId;
-      overflowing =
-          isPromising() && (queueIsSlow || backlog.stream().anyMatch(input -> input.stale));
-      for (Input<T> input : backlog) {
-        input.stale = true;
-        if (overflowing) {
-          output.resetTimeout(input.handle);
-        }
-      }
-    }
-    return nextReviewAt;
+    return timeouts.dueAt();
   }
 
   @Override
@@ -413,24 +361,11 @@ public final class BoltConversation<T> extends Conversation {
 
   @Override
   @Nullable String forgetChild() {
-    List<Input<T>> lost = held.undecidedInputs();
-    Input<T> culprit =
-        onTrial != null && lost.contains(onTrial) && (lost.size() == 1 || onTrial.crashes > 1)
-            ? onTrial
-            : null;
-    for (int i = lost.size() - 1; i >= 0; i--) {
-      Input<T> input = lost.get(i);
-      if (input != culprit) {
-        input.crashes++;
-        suspects.addFirst(input);
-      }
-    }
+    Input<T> culprit = suspects.accuse(held.undecidedInputs());
     held = new HeldInputs<>();
     heartbeats = new Heartbeats();
     window = newWindow();
-    onTrial = null;
     lastTickPosition = 0;
-    trialsLeft = culprit == null ? Integer.MAX_VALUE : TRIALS_AFTER_CULPRIT;
     if (culprit == null) {
       return null;
     }
