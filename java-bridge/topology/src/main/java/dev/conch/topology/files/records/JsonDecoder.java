@@ -11,6 +11,7 @@ import dev.conch.streams.Schema;
 import dev.conch.streams.StreamSchema;
 import dev.conch.streams.Type;
 import dev.conch.streams.ValueException;
+import dev.conch.wire.Framing;
 import dev.conch.wire.JsonValues;
 import dev.conch.wire.Weigher;
 import java.io.IOException;
@@ -34,7 +35,7 @@ public final class JsonDecoder {
   public JsonDecoder(Schema schema, int maxDepth) {
     this.schema = schema;
     this.conformer = new Conformer(schema);
-    this.weigher = new Weigher(maxDepth, true);
+    this.weigher = new Weigher(maxDepth, Framing.JSON, false);
     this.factory = JsonValues.factory(maxDepth + ROW_DEPTH);
   }
 

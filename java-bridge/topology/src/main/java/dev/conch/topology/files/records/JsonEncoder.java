@@ -7,6 +7,7 @@ import dev.conch.streams.Schema;
 import dev.conch.streams.StreamSchema;
 import dev.conch.streams.Type;
 import dev.conch.streams.ValueException;
+import dev.conch.wire.Framing;
 import dev.conch.wire.JsonValues;
 import dev.conch.wire.Weigher;
 import java.io.CharArrayWriter;
@@ -31,7 +32,7 @@ final class JsonEncoder {
   JsonEncoder(Schema schema, int maxDepth) throws IOException {
     this.schema = schema;
     this.conformer = new Conformer(schema);
-    this.weigher = new Weigher(maxDepth, true);
+    this.weigher = new Weigher(maxDepth, Framing.JSON, false);
     this.out = JsonValues.factory(maxDepth).createGenerator(text).setRootValueSeparator(null);
   }
 
