@@ -162,3 +162,14 @@ def test_a_pystorm_bolt_does_the_same_after_a_change_of_import(start, code):
     )
     assert ours.emits == theirs.emits != []
     assert ours.ids("ack") == theirs.ids("ack")
+
+
+def test_a_direct_emit_to_no_task_is_refused(start):
+    code = """
+    class Subject(Bolt):
+        def process(self, tup):
+            self.emit([1], direct_task=tup.values.x)
+    """
+    host = start("batched", code).feed([0], [2**31]).settle()
+    assert host.emits == []
+    assert host.texts("refuse") == [f"direct_task {n} is not a task's id" for n in (0, 2**31)]

@@ -8,6 +8,8 @@ from typing import Any, Callable
 from .classes import HostMessage
 from .values import ValueReader
 
+_parse = HostMessage.FromString
+
 
 class FrameReader:
     """Turns bytes, cut anywhere, into messages."""
@@ -16,30 +18,27 @@ class FrameReader:
         self._buffer = bytearray()
 
     def feed(self, data: bytes) -> list[Any]:
-        self._buffer += data
+        buffer = self._buffer
+        buffer += data
         messages = []
-        done = 0
-        with memoryview(self._buffer) as view:
-            while bounds := _next_frame(view, done):
-                start, done = bounds
-                message = HostMessage.FromString(bytes(view[start:done]))
-                if kind := message.WhichOneof("kind"):
-                    messages.append(_READERS[kind](getattr(message, kind)))
-        del self._buffer[:done]
+        done = size = shift = position = 0
+        available = len(buffer)
+        while position < available:
+            byte = buffer[position]
+            position += 1
+            size |= (byte & 0x7F) << shift
+            if byte & 0x80:
+                shift += 7
+                continue
+            if position + size > available:
+                break
+            done = position + size
+            message = _parse(bytes(buffer[position:done]))
+            if kind := message.WhichOneof("kind"):
+                messages.append(_READERS[kind](getattr(message, kind)))
+            position, size, shift = done, 0, 0
+        del buffer[:done]
         return messages
-
-
-def _next_frame(view: memoryview, position: int) -> tuple[int, int] | None:
-    """Where the message behind the varint at `position` starts and ends, if it is all there."""
-    size = shift = 0
-    while position < len(view):
-        byte = view[position]
-        position += 1
-        size |= (byte & 0x7F) << shift
-        if byte < 0x80:
-            return (position, position + size) if position + size <= len(view) else None
-        shift += 7
-    return None
 
 
 def _tuple(tup: Any) -> dict[str, Any]:

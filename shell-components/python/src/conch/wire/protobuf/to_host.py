@@ -19,6 +19,8 @@ def frame(message: Message) -> bytes:
     _WRITERS[message.get("command", "pid")](out, message)
     data: bytes = out.SerializeToString()
     size = len(data)
+    if size < 0x80:
+        return size.to_bytes(1, "little") + data
     varint = []
     while size >= 0x80:
         varint.append(size & 0x7F | 0x80)
@@ -32,9 +34,12 @@ def _reply(out: Any, message: Message) -> None:
     reply.worked = message.get("worked", 0)
     for group in message.get("groups", ()):
         _group(reply.groups.add(), group)
-    for key in ("order", "ack", "fail"):
-        if key in message:
-            getattr(reply, key).extend(message[key])
+    if "order" in message:
+        reply.order.extend(message["order"])
+    if "ack" in message:
+        reply.ack.extend(message["ack"])
+    if "fail" in message:
+        reply.fail.extend(message["fail"])
     if "finished" in message:
         reply.finished = message["finished"]
 

@@ -14,8 +14,10 @@ from typing import Any
 from ...schema import timestamps
 from ...schema.streams import Unreadable
 
-_INT64 = range(-(2**63), 2**63)
 _MAX_COLUMN_DEPTH = 8
+_AS_THEY_ARE = frozenset(
+    f"{name}_value" for name in ("string", "int32", "int64", "float", "double", "bool", "bytes")
+)
 
 
 def write_variants(variants: Any, values: Iterable[Any]) -> None:
@@ -25,7 +27,7 @@ def write_variants(variants: Any, values: Iterable[Any]) -> None:
         if kind is str:
             add().string_value = value
         elif kind is int:
-            if value in _INT64:
+            if -(2**63) <= value < 2**63:
                 add().int64_value = value
             else:
                 add().big_integer = str(value)
@@ -134,7 +136,14 @@ class ValueReader:
 
     def variants(self, variants: Any) -> list[Any]:
         rest = iter(variants[:])
-        return [self._value(head, rest) for head in rest]
+        return [
+            getattr(head, kind)
+            if (kind := head.WhichOneof("kind")) in _AS_THEY_ARE
+            else None
+            if kind == "null_value"
+            else self._value(head, rest)
+            for head in rest
+        ]
 
     def _value(self, head: Any, rest: Iterator[Any]) -> Any:
         kind = head.WhichOneof("kind")
