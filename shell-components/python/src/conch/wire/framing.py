@@ -40,6 +40,6 @@ def framing_named(name: str) -> Framing:
     except ImportError as error:
         raise LookupError(
             "the protobuf framing needs the package protobuf, the extra of conch-storm[protobuf]: "
-            f"run pip install 'protobuf>=4.22' ({error})"
+            f"run pip install 'protobuf>=4.25' ({error})"
         ) from None
     return Framing(to_host.frame, from_host.FrameReader, binary=True)
