@@ -24,5 +24,5 @@ class Messages extends ReliableSpout {
   }
 }
 
-const workloads = { relay: Relay, split: Split, spout: Messages };
+const workloads = { relay: Relay, split: Split, spout: Messages, bytes: Relay, doubles: Relay };
 new workloads[process.argv[2]]().run();

@@ -29,4 +29,5 @@ class Messages(ReliableSpout):
         self.sent += 1
 
 
-{"relay": Relay, "split": Split, "spout": Messages}[sys.argv[1]]().run()
+WORKLOADS = {"relay": Relay, "split": Split, "spout": Messages, "bytes": Relay, "doubles": Relay}
+WORKLOADS[sys.argv[1]]().run()

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.function.Consumer;
 import org.apache.storm.Config;
 import org.apache.storm.generated.StormTopology;
+import org.apache.storm.topology.BoltDeclarer;
 import org.apache.storm.topology.IRichBolt;
 import org.apache.storm.topology.IRichSpout;
 import org.apache.storm.topology.TopologyBuilder;
@@ -43,6 +44,9 @@ public record Bench(Storm storm, Clients clients, Duration warmup, Duration meas
     for (int round = 1; round <= rounds; round++) {
       for (Workload workload : workloads) {
         for (Contender contender : contenders) {
+          if (!contender.takesPartIn(workload)) {
+            continue;
+          }
           String outcome = trial(workload, contender, results);
           progress.accept(
               "round %d of %d: %s, %s: %s".formatted(round, rounds, workload, contender, outcome));
@@ -78,9 +82,13 @@ public record Bench(Storm storm, Clients clients, Duration warmup, Duration meas
       builder.setSpout("source", new JavaComponents.Source(workload, referee));
       builder.setBolt("contender", bolt(workload, contender)).shuffleGrouping("source");
     }
-    builder
-        .setBolt("sink", new JavaComponents.Sink(referee))
-        .fieldsGrouping("contender", new Fields(Workload.FIELD));
+    BoltDeclarer sink = builder.setBolt("sink", new JavaComponents.Sink(referee));
+    if (workload.isTyped()) {
+      // Hashing so large a value would cost more than carrying it.
+      sink.globalGrouping("contender");
+    } else {
+      sink.fieldsGrouping("contender", new Fields(Workload.FIELD));
+    }
     return builder.createTopology();
   }
 
@@ -88,13 +96,15 @@ public record Bench(Storm storm, Clients clients, Duration warmup, Duration meas
       throws IOException, InterruptedException {
     return contender.host == null || contender.client == null
         ? new JavaComponents.Source(workload, referee)
-        : contender.host.spout(clients.child(contender.client, workload));
+        : ChildComponents.spout(
+            contender.host, clients.child(contender.client, contender.host, workload), workload);
   }
 
   private IRichBolt bolt(Workload workload, Contender contender)
       throws IOException, InterruptedException {
     return contender.host == null || contender.client == null
         ? new JavaComponents.Work(workload)
-        : contender.host.bolt(clients.child(contender.client, workload));
+        : ChildComponents.bolt(
+            contender.host, clients.child(contender.client, contender.host, workload), workload);
   }
 }

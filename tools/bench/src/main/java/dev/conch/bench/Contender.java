@@ -6,19 +6,24 @@ import org.jspecify.annotations.Nullable;
 public enum Contender {
   JAVA("java", null, null, null),
   STOCK_PYSTORM("stock-pystorm", Host.STOCK, Client.PYSTORM, null),
-  CONCH_PYSTORM("conch-pystorm", Host.CONCH, Client.PYSTORM, STOCK_PYSTORM),
-  CONCH_PYTHON("conch-python", Host.CONCH, Client.CONCH_PYTHON, STOCK_PYSTORM),
+  CONCH_PYSTORM("conch-pystorm", Host.CONCH_JSON, Client.PYSTORM, STOCK_PYSTORM),
+  CONCH_PYTHON("conch-python", Host.CONCH_JSON, Client.CONCH_PYTHON, STOCK_PYSTORM),
+  CONCH_PYTHON_PROTOBUF(
+      "conch-python-protobuf", Host.CONCH_PROTOBUF, Client.CONCH_PYTHON, CONCH_PYTHON),
   STOCK_STORM_PY("stock-storm.py", Host.STOCK, Client.STORM_PY, null),
-  CONCH_STORM_PY("conch-storm.py", Host.CONCH, Client.STORM_PY, STOCK_STORM_PY),
+  CONCH_STORM_PY("conch-storm.py", Host.CONCH_JSON, Client.STORM_PY, STOCK_STORM_PY),
   STOCK_STORM_JS("stock-storm.js", Host.STOCK, Client.STORM_JS, null),
-  CONCH_STORM_JS("conch-storm.js", Host.CONCH, Client.STORM_JS, STOCK_STORM_JS),
-  CONCH_NODE("conch-node", Host.CONCH, Client.CONCH_NODE, STOCK_STORM_JS);
+  CONCH_STORM_JS("conch-storm.js", Host.CONCH_JSON, Client.STORM_JS, STOCK_STORM_JS),
+  CONCH_NODE("conch-node", Host.CONCH_JSON, Client.CONCH_NODE, STOCK_STORM_JS),
+  CONCH_NODE_PROTOBUF("conch-node-protobuf", Host.CONCH_PROTOBUF, Client.CONCH_NODE, CONCH_NODE),
+  CONCH_JAVA("conch-java", Host.CONCH_JSON, Client.CONCH_JAVA, null),
+  CONCH_JAVA_PROTOBUF("conch-java-protobuf", Host.CONCH_PROTOBUF, Client.CONCH_JAVA, CONCH_JAVA);
 
   private final String label;
   final @Nullable Host host;
   final @Nullable Client client;
 
-  /** What a user would run without Conch. */
+  /** What a user would run without Conch or, for protobuf, the same library under JSON. */
   final @Nullable Contender peer;
 
   Contender(String label, @Nullable Host host, @Nullable Client client, @Nullable Contender peer) {
@@ -26,6 +31,11 @@ public enum Contender {
     this.host = host;
     this.client = client;
     this.peer = peer;
+  }
+
+  /** Whether this contender can carry the workload's values. */
+  public boolean takesPartIn(Workload workload) {
+    return !workload.isTyped() || client == null || client.knowsSchemas();
   }
 
   @Override

@@ -17,18 +17,20 @@ final class JavaComponents {
   private JavaComponents() {}
 
   static final class Source extends BaseRichSpout {
-    private final List<String> inputs;
+    private final Workload workload;
     private final String refereeId;
     private transient SpoutOutputCollector collector;
+    private transient List<Object> inputs;
     private long sent;
 
     Source(Workload workload, Referee referee) {
-      inputs = workload.inputs();
+      this.workload = workload;
       refereeId = referee.id;
     }
 
     @Override
     public void open(Map<String, Object> conf, TopologyContext context, SpoutOutputCollector out) {
+      inputs = workload.inputs();
       collector = out;
     }
 
@@ -64,8 +66,8 @@ final class JavaComponents {
 
     @Override
     public void execute(Tuple input) {
-      for (String text : workload.outputs(input.getString(0))) {
-        collector.emit(input, new Values(text));
+      for (Object value : workload.outputs(input.getValue(0))) {
+        collector.emit(input, new Values(value));
       }
       collector.ack(input);
     }

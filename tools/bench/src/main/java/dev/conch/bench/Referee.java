@@ -1,7 +1,7 @@
 package dev.conch.bench;
 
 import java.time.Duration;
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -21,8 +21,10 @@ final class Referee implements AutoCloseable {
 
   private static final Duration START_TIMEOUT = Duration.ofSeconds(30);
 
+  private static final int MAX_SHOWN = 100;
+
   final String id = UUID.randomUUID().toString();
-  private final List<List<Object>> cycle;
+  private final List<Object> cycle;
   private final AtomicLong outputs = new AtomicLong();
   private final CompletableFuture<Void> started = new CompletableFuture<>();
   private final CompletableFuture<String> foul = new CompletableFuture<>();
@@ -30,8 +32,7 @@ final class Referee implements AutoCloseable {
   private Referee(Workload workload) {
     cycle =
         workload.inputs().stream()
-            .flatMap(text -> workload.outputs(text).stream())
-            .map(List::<Object>of)
+            .<Object>flatMap(input -> workload.outputs(input).stream())
             .toList();
   }
 
@@ -48,9 +49,11 @@ final class Referee implements AutoCloseable {
   /** Only the sink's thread calls this. */
   void judge(Tuple output) {
     long seen = outputs.getPlain();
-    List<Object> due = cycle.get((int) (seen % cycle.size()));
-    if (!due.equals(output.getValues())) {
-      foul("output %d is %s, not %s".formatted(seen + 1, new ArrayList<>(output.getValues()), due));
+    Object due = cycle.get((int) (seen % cycle.size()));
+    if (output.size() != 1 || !Objects.deepEquals(due, output.getValue(0))) {
+      foul(
+          "output %d is %s, not %s"
+              .formatted(seen + 1, show(output.getValues().toArray()), show(due)));
     } else if (output.getMessageId().getAnchors().isEmpty()) {
       foul("output %d is not anchored".formatted(seen + 1));
     }
@@ -58,6 +61,11 @@ final class Referee implements AutoCloseable {
     if (seen == 0) {
       started.complete(null);
     }
+  }
+
+  private static String show(Object... values) {
+    String text = Arrays.deepToString(values);
+    return text.length() > MAX_SHOWN ? text.substring(0, MAX_SHOWN) + "..." : text;
   }
 
   void foul(String reason) {

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The scores of a run. A contender that fails one round of a workload has no score in it. */
 public final class Results {
-  private static final String ROW = "| %-8s | %-14s | %10s | %7s | %7s |%n";
+  private static final String ROW = "| %-8s | %-21s | %10s | %7s | %7s |%n";
 
   private record Entry(Workload workload, Contender contender) {}
 
@@ -40,7 +40,7 @@ public final class Results {
     StringBuilder table = new StringBuilder();
     StringBuilder failures = new StringBuilder();
     table.append(ROW.formatted("workload", "contender", "tuples/s", "to peer", "of Java"));
-    table.append("|----------|----------------|-----------:|--------:|--------:|\n");
+    table.append("|----------|-----------------------|-----------:|--------:|--------:|\n");
     for (Entry entry : rates.keySet()) {
       OptionalDouble rate = median(entry);
       table.append(

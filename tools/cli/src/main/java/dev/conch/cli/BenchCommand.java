@@ -64,6 +64,13 @@ final class BenchCommand implements Callable<Integer> {
       throw new ParameterException(
           command, "--rounds and --measure must be above 0, and --warmup at least 0");
     }
+    if (workloads.stream()
+        .noneMatch(
+            workload ->
+                contenders.stream().anyMatch(contender -> contender.takesPartIn(workload)))) {
+      throw new ParameterException(
+          command, "only java and Conch's libraries can do the workloads " + workloads);
+    }
     Logging.install(false);
     Path root = Installation.root();
     Clients clients =
@@ -72,7 +79,7 @@ final class BenchCommand implements Callable<Integer> {
             root.resolve("target/bench"),
             Libraries.environment(root));
     Results results =
-        new Bench(Engine::start, clients, seconds(warmup), seconds(measure))
+        new Bench(Embedded.STORM, clients, seconds(warmup), seconds(measure))
             .run(workloads, contenders, rounds, command.getErr()::println);
     command.getOut().print(results.table());
     command.getOut().flush();
@@ -81,5 +88,10 @@ final class BenchCommand implements Callable<Integer> {
 
   private static Duration seconds(double seconds) {
     return Duration.ofNanos((long) (seconds * 1e9));
+  }
+
+  /** A class of its own, because Storm's types are loaded with any class that names them. */
+  private static final class Embedded {
+    static final Bench.Storm STORM = Engine::start;
   }
 }

@@ -31,11 +31,31 @@ class BenchCommandTest {
                 "--contenders=java,stock-storm.py,conch-storm.py",
                 "--rounds=1",
                 "--warmup=0",
-                "--measure=1");
+                "--measure=0.5");
 
     assertThat(out.toString())
         .containsPattern("split +\\| java +\\| +[\\d,]+ \\| +\\| +100% ")
-        .containsPattern("split +\\| conch-storm.py \\| +[\\d,]+ \\| +[\\d.]+x \\| +\\d+% ");
+        .containsPattern("split +\\| conch-storm.py +\\| +[\\d,]+ \\| +[\\d.]+x \\| +\\d+% ");
+    assertThat(status).isZero();
+  }
+
+  @Test
+  void protobufIsSetBesideJsonOnATypedWorkload() {
+    StringWriter out = new StringWriter();
+    int status =
+        Conch.commandLine()
+            .setOut(new PrintWriter(out))
+            .execute(
+                "bench",
+                "--workloads=bytes",
+                "--contenders=stock-storm.py,conch-python,conch-python-protobuf",
+                "--rounds=1",
+                "--warmup=0",
+                "--measure=0.5");
+
+    assertThat(out.toString())
+        .containsPattern("bytes +\\| conch-python-protobuf \\| +[\\d,]+ \\| +[\\d.]+x ")
+        .doesNotContain("storm.py");
     assertThat(status).isZero();
   }
 
@@ -47,12 +67,12 @@ class BenchCommandTest {
     Clients clients = new Clients(folder, folder, Map.of());
 
     Results results =
-        new Bench(Engine::start, clients, Duration.ZERO, Duration.ofSeconds(1))
+        new Bench(Engine::start, clients, Duration.ZERO, Duration.ofMillis(500))
             .run(List.of(Workload.SPLIT), List.of(Contender.STOCK_STORM_PY), 1, line -> {});
 
     assertThat(results.allPassed()).isFalse();
     assertThat(results.table())
-        .containsPattern("stock-storm.py \\| +failed ")
+        .containsPattern("stock-storm.py +\\| +failed ")
         .contains("split, stock-storm.py: output 1 is [w1], not [w0]");
   }
 }
