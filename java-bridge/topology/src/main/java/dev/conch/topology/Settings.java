@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.conch.streams.file.Node;
 import dev.conch.streams.file.YamlValues;
+import dev.conch.wire.Framing;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -12,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a {@code config} map, and checks the values of Storm's settings and Conch's. */
@@ -92,9 +94,10 @@ final class Settings {
   }
 
   private static String framing(Node node) {
-    String framing = node.asText("the framing").orElse("json");
-    if (!framing.equals("json")) {
-      node.reportUnknown("framing", framing, List.of("json"));
+    String framing = node.asText("the framing").orElse(Framing.JSON.toString());
+    List<String> choices = Stream.of(Framing.values()).map(Framing::toString).toList();
+    if (!choices.contains(framing)) {
+      node.reportUnknown("framing", framing, choices);
     }
     return framing;
   }

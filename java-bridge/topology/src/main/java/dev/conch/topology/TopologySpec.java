@@ -1,8 +1,12 @@
 package dev.conch.topology;
 
 import dev.conch.streams.Schema;
+import dev.conch.wire.Framing;
 import java.nio.file.Path;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 
 /**
@@ -19,5 +23,20 @@ public record TopologySpec(
     List<ComponentSpec> components) {
   public TopologySpec {
     components = List.copyOf(components);
+  }
+
+  /** This topology, with another framing for the components that name none of their own. */
+  public TopologySpec withFraming(Framing framing) {
+    Map<String, Object> settings = new LinkedHashMap<>(config);
+    settings.put(Settings.FRAMING, framing.toString());
+    return new TopologySpec(
+        name, directory, schema, Collections.unmodifiableMap(settings), components);
+  }
+
+  /** How a component's child talks. */
+  public Framing framing(ComponentSpec component) {
+    Object usual = config.getOrDefault(Settings.FRAMING, Framing.JSON);
+    Object chosen = component.config().getOrDefault(Settings.FRAMING, usual);
+    return Framing.valueOf(chosen.toString().toUpperCase(Locale.ROOT));
   }
 }

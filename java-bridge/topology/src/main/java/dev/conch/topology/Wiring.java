@@ -130,7 +130,7 @@ public final class Wiring {
   }
 
   private static String join(String name, String own, String supplied) {
-    if (name.endsWith("PATH")) {
+    if (name.endsWith("PATH") || name.equals("RUBYLIB")) {
       return own + File.pathSeparator + supplied;
     }
     return name.equals("NODE_OPTIONS") ? supplied + " " + own : own;

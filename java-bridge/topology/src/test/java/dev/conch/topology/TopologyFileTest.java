@@ -7,6 +7,7 @@ import dev.conch.streams.file.InvalidFileException;
 import dev.conch.streams.file.Problem;
 import dev.conch.streams.file.SchemaFile;
 import dev.conch.topology.files.Format;
+import dev.conch.wire.Framing;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
@@ -132,7 +133,7 @@ class TopologyFileTest {
       {command: ["${nope"]}                                | variable-syntax | not closed
       {command: [${x}]}                                    | yaml-syntax    | quote a value
       {command: [x], env: {A=B: c}}                        | bad-name       | 'A=B'
-      {command: [x], framing: protobuf}                    | unknown-framing | json
+      {command: [x], framing: msgpack}                     | unknown-framing | json
       {command: [x], args: [1]}                            | misplaced-key  | only a 'class'
       {command: [x], parallelism: 0}                       | bad-value      | from 1 to
       {command: [x], parallelism: 1.5}                     | bad-value      | whole number
@@ -269,7 +270,7 @@ class TopologyFileTest {
   void loadingNeedsNoClassOfStorm() throws Exception {
     TopologySpec expected = Samples.load(folder, WITH_VARS, Map.of());
     URL[] withoutStorm =
-        Stream.of(TopologyFile.class, SchemaFile.class, LoadSettings.class)
+        Stream.of(TopologyFile.class, SchemaFile.class, Framing.class, LoadSettings.class)
             .map(type -> type.getProtectionDomain().getCodeSource().getLocation())
             .toArray(URL[]::new);
     try (URLClassLoader loader =

@@ -4,6 +4,7 @@ import dev.conch.topology.ComponentSpec;
 import dev.conch.topology.Grouping;
 import dev.conch.topology.Kind;
 import dev.conch.topology.TopologySpec;
+import dev.conch.wire.Framing;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -37,7 +38,12 @@ record Diagram(List<Box> boxes, List<Arrow> arrows) {
       String id = "c" + boxes.size();
       int count = Tasks.of(topology, component).count();
       String tasks = count + (count == 1 ? " task" : " tasks");
-      List<String> lines = List.of(component.name(), describe(component.kind()) + ", " + tasks);
+      String kind = describe(component.kind());
+      Framing framing = topology.framing(component);
+      if (component.kind() instanceof Kind.Command && framing != Framing.JSON) {
+        kind += ", " + framing;
+      }
+      List<String> lines = List.of(component.name(), kind + ", " + tasks);
       boxes.add(new Box(id, component.isSpout(), lines));
       for (ComponentSpec.Input input : component.inputs()) {
         arrows.add(

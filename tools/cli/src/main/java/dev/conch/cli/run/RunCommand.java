@@ -12,6 +12,7 @@ import dev.conch.topology.TopologyFile;
 import dev.conch.topology.TopologySpec;
 import dev.conch.topology.files.FileChecks;
 import dev.conch.topology.files.FileFault;
+import dev.conch.wire.Framing;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -44,6 +45,12 @@ public final class RunCommand implements Callable<Integer> {
       description = "Stops the sources after this time, such as 500ms, 30s or 5m.")
   private @Nullable Duration limit;
 
+  @Option(
+      names = "--framing",
+      paramLabel = "NAME",
+      description = "One of ${COMPLETION-CANDIDATES}, for each child with no framing of its own.")
+  private @Nullable Framing framing;
+
   @Option(names = "--verbose", description = "Shows Storm's own log, and children's debug lines.")
   private boolean verbose;
 
@@ -66,6 +73,9 @@ public final class RunCommand implements Callable<Integer> {
     } catch (FileFault e) {
       Console.print("conch run: ", String.valueOf(e.getMessage()));
       return ExitCode.USAGE;
+    }
+    if (framing != null) {
+      spec = spec.withFraming(framing);
     }
     return new Run(spec, Libraries.environment(Installation.root()), limit).execute();
   }

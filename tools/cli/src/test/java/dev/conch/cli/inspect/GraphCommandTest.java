@@ -27,6 +27,22 @@ class GraphCommandTest {
   }
 
   @Test
+  void namesAFramingOtherThanJson(@TempDir Path folder) throws IOException {
+    Path file =
+        Files.writeString(
+            folder.resolve("framings.yaml"),
+            """
+            config: {conch.framing: protobuf}
+            components:
+              usual: {command: [cat], outputs: {default: [x]}}
+              own: {command: [cat], framing: json, inputs: [{from: usual}]}
+              sink: {write: {path: "-", format: jsonl}, inputs: [{from: usual}]}
+            """);
+    assertThat(Answer.to("graph", file).out())
+        .contains("usual<br>cat, protobuf, 1 task", "own<br>cat, 1 task", "write jsonl, 1 task");
+  }
+
+  @Test
   void usersTextStaysText(@TempDir Path folder) throws IOException {
     Path file =
         Files.writeString(

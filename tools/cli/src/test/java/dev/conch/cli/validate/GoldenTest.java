@@ -30,6 +30,7 @@ class GoldenTest {
   private static final List<String> SOURCES =
       List.of(
           "schemas/streams/src/main/java/dev/conch/streams/file",
+          "schemas/streams/src/main/java/dev/conch/streams/records",
           "java-bridge/topology/src/main/java/dev/conch/topology",
           "tools/cli/src/main/java/dev/conch/cli/validate");
   private static final Pattern RULE =
