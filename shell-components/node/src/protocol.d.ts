@@ -1,6 +1,7 @@
 // The shapes of docs/protocol.md, and the seam between the component loop and a wire format.
 
 import type { Settings, Value } from "../types/index.js";
+import type { Reply } from "./codec/reply.js";
 import type { Stream } from "./streams/stream.js";
 import type { Tuple } from "./tuple.js";
 
@@ -67,10 +68,58 @@ export type Id = number | string;
 /** What ties an emit to Storm's acking: a bolt's anchors, or a spout's id. */
 export type Tracking = Id | Id[] | null;
 
+/** A value that has been checked and copied, in the shape that its framing writes from. */
+export type Cell = Value;
+
+/** How a framing makes cells. Each function throws a Refusal for what it cannot send exactly. */
+export interface CellForm {
+  scalars: Record<Exclude<Scalar, "any" | "bool" | "string">, (value: unknown) => Cell>;
+  bigInt(value: bigint): Cell;
+  list(cells: Cell[]): Cell;
+  map(keys: string[], cells: Cell[]): Cell;
+  /** A value in an `any` field that is none of JSON's kinds. */
+  other(value: unknown): Cell;
+  /** No less than the bytes of a cell, found quickly. */
+  sizeBound(cell: Cell): number;
+}
+
+/** A message that both forms share, as in the JSON framing. */
+export type Notice =
+  | { command?: undefined; pid: number; conch?: { version: number; batch: boolean } }
+  | { command: "log"; msg: string; level: number }
+  | { command: "error"; msg: string }
+  | { command: "metrics"; name: string; params: unknown }
+  | { command: "sync" };
+
+/** A framing's bytes for one session. It collects messages until `take` is called. */
+export interface Wire {
+  readonly cells: CellForm;
+  /** Gives their types back to input values that the framing carries as something else. */
+  readonly reviver: {
+    columnsToConvert(stream: Stream): readonly number[];
+    read(value: Value, type: Type): Value;
+  };
+  readonly size: number;
+  measure: Codec["measure"];
+  emit: Codec["emit"];
+  refuse: Codec["refuse"];
+  send: Codec["send"];
+  take: Codec["take"];
+  settle(command: "ack" | "fail", id: Id): void;
+  signal(command: "sync" | "finish"): void;
+  reply(reply: Reply): void;
+}
+
+export interface Framing {
+  /** Its `push` gives the messages that a chunk completes, shaped as in the JSON framing. */
+  reader(): { push(chunk: Buffer): Value[] };
+  wire(role: "bolt" | "spout", offer: Offer): Wire;
+}
+
 /** An emit's values, copied into the codec's own form. */
 export interface Row {
   stream: Stream;
-  cells: Value[];
+  cells: Cell[];
   /** No less than the bytes that the cells take on the wire. */
   size: number;
 }
@@ -82,8 +131,8 @@ export interface Codec {
   decode(message: Value): Command;
   /** Throws a Refusal if a value cannot be sent exactly. */
   encode(stream: Stream, values: readonly unknown[]): Row;
-  /** The exact bytes of a row's cells; slow. */
-  measure(row: Row): number;
+  /** The bytes of each of a row's cells; slow. */
+  measure(row: Row): number[];
   emit(row: Row, tracking: Tracking, task: number | undefined, needTaskIds: boolean): void;
   refuse(stream: string | undefined, reason: string, tracking: Tracking): void;
   ack(id: Id): void;
@@ -94,14 +143,15 @@ export interface Codec {
   showProgress(): void;
   finish(): void;
   /** Adds a message that both forms share. */
-  send(message: object): void;
-  take(): string;
+  send(notice: Notice): void;
+  /** The result is good until the next message is added. */
+  take(): string | Uint8Array;
 }
 
 /** The session's way to its host. */
 export interface Link {
   /** Returns once the data has left the process. */
-  write(data: string): void;
+  write(data: string | Uint8Array): void;
   /** Asks for no more input, or for more again. */
   throttle(paused: boolean): void;
   /** Ends the component, because of an error if one is given. */

@@ -1,11 +1,11 @@
 const assert = require("node:assert/strict");
 const { describe, test } = require("node:test");
-const { FORMS, Host, stream } = require("./support/host.js");
+const { MODES, stream } = require("./support/host.js");
 
 const bolt = (body, base = "Bolt") => `new (class extends ${base} { ${body} })().run();`;
 
-for (const form of FORMS) {
-  describe(`a bolt in the ${form} form`, { concurrency: true }, () => {
+for (const { form, Host } of MODES) {
+  describe(`a bolt in the ${form} form of ${Host.framing}`, { concurrency: true }, () => {
     test("anchors and acks, fails a tuple that throws or rejects, and carries on", async (t) => {
       const host = new Host(
         t,
@@ -161,7 +161,10 @@ for (const form of FORMS) {
         }`),
         { records, inputs: [post("In", "in-wire")], outputs: [post("Out", "out-wire")] },
       );
-      const values = ["1970-01-01T00:00:01.000000007Z", ["aGk="], 5];
+      const values =
+        Host.framing === "json"
+          ? ["1970-01-01T00:00:01.000000007Z", ["aGk="], 5]
+          : [{ seconds: 1, nanos: 7 }, [Buffer.from("hi")], 5];
       host.tuples([values]);
       await host.sync();
       assert.deepEqual(host.all("log", "msg"), ["In,1000,hi,true"]);

@@ -1,5 +1,6 @@
 const assert = require("node:assert/strict");
 const { test } = require("node:test");
+const { codecFor } = require("../src/codec/forms.js");
 const { jsonFraming } = require("../src/json/framing.js");
 const { parseExactly } = require("../src/json/parse.js");
 const { Catalog } = require("../src/streams/catalog.js");
@@ -13,11 +14,11 @@ const records = {
   ],
 };
 
-function codecFor(types, batch = true) {
+function codecOf(types, batch = true) {
   const streams = [stream("S", types, { records })];
   const offered = offer({ batch, records, inputs: [...streams, ...streams], outputs: streams });
   const catalog = new Catalog(offered);
-  const codec = jsonFraming.codec("bolt", offered, catalog);
+  const codec = codecFor(jsonFraming, "bolt", offered, catalog);
   const [output] = catalog.outputs;
   const emit = (values) =>
     codec.emit(codec.encode(output, output.flatten(values)), null, undefined, false);
@@ -25,7 +26,7 @@ function codecFor(types, batch = true) {
 }
 
 function written(type, value) {
-  const { codec, emit } = codecFor({ v: type }, false);
+  const { codec, emit } = codecOf({ v: type }, false);
   emit({ v: value });
   return codec.take().match(/"tuple":\[(.*)\],"need/)[1];
 }
@@ -72,7 +73,7 @@ for (const batch of [true, false]) {
       const random = generator(seed * 7919);
       const types = { a: random.type(), b: random.type() };
       const rows = Array.from({ length: 4 }, () => Object.values(types).map(random.value));
-      const { codec, emit } = codecFor(types, batch);
+      const { codec, emit } = codecOf(types, batch);
       rows.forEach(emit);
       const bound = codec.size;
       const bytes = Buffer.from(codec.take());
@@ -100,7 +101,7 @@ for (const batch of [true, false]) {
 }
 
 test("a batch's tuples follow its groups, or its order", () => {
-  const { codec } = codecFor({ v: "any" });
+  const { codec } = codecOf({ v: "any" });
   const groups = [
     { input: 0, task: 2, count: 2, columns: [["a", "b"]] },
     { input: 1, task: 3, count: 1, columns: [["c"]] },
@@ -131,7 +132,7 @@ test("values are written so that the host reads the same ones", () => {
 });
 
 test("a timestamp keeps its digits until its Date is changed", () => {
-  const { codec } = codecFor({ v: "timestamp" }, false);
+  const { codec } = codecOf({ v: "timestamp" }, false);
   const read = (text) =>
     codec.decode({ id: "1", comp: "source", stream: "S", tuple: [text] }).tuples[0].values[0];
   const date = read("2024-05-01T12:00:00.250000001Z");

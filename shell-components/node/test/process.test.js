@@ -13,7 +13,9 @@ describe("a component's process", { concurrency: 2 }, () => {
     const host = new Host(t, "batched", source);
     assert.equal(await host.exited, 1);
     const { pid } = host.child;
-    assert.deepEqual(host.frames.map(JSON.parse), [{ pid, conch: { version: 1, batch: true } }]);
+    assert.deepEqual(host.frames.map(Host.wire.decode), [
+      { pid, conch: { version: 1, batch: true } },
+    ]);
     assert.ok(fs.existsSync(path.join(host.pidDir, String(pid))));
     assert.match(host.stderr, /Error: test\n\s+at .*component\.js/);
   });

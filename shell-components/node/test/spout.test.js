@@ -1,11 +1,11 @@
 const assert = require("node:assert/strict");
 const { describe, test } = require("node:test");
-const { FORMS, Host } = require("./support/host.js");
+const { Host, MODES } = require("./support/host.js");
 
 const spout = (body, base = "Spout") => `new (class extends ${base} { ${body} })().run();`;
 
-for (const form of FORMS) {
-  describe(`a spout in the ${form} form`, { concurrency: true }, () => {
+for (const { form, Host } of MODES) {
+  describe(`a spout in the ${form} form of ${Host.framing}`, { concurrency: true }, () => {
     test("gets its own ids back, survives an exception, and finishes", async (t) => {
       const host = new Host(
         t,

@@ -4,7 +4,7 @@ const { readTimestamp } = require("./timestamps.js");
 /** @import { Records, Type } from "../protocol.js" */
 /** @import { Stream } from "../streams/stream.js" */
 
-/** Turns the strings that stand for bytes and timestamps into Buffers and Dates. */
+/** Turns the strings that stand for bytes and timestamps into Buffers and Dates, and rounds floats. */
 class ValueReader {
   #records;
   /** @type {Map<Stream, number[]>} */
@@ -36,6 +36,7 @@ class ValueReader {
   read(value, type) {
     if (value === null) return null;
     if (type === "bytes") return Buffer.from(value, "base64");
+    if (type === "float") return Math.fround(value);
     if (type === "timestamp") return readTimestamp(value);
     if (typeof type === "string") return value;
     if ("optional" in type) return this.read(value, type.optional);
@@ -58,7 +59,7 @@ class ValueReader {
    * @returns {boolean}
    */
   #converts(type, seen) {
-    if (typeof type === "string") return type === "bytes" || type === "timestamp";
+    if (typeof type === "string") return ["bytes", "timestamp", "float"].includes(type);
     if (!("record" in type)) return this.#converts(Object.values(type)[0], seen);
     if (seen.includes(type.record)) return false;
     seen.push(type.record);

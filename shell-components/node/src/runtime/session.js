@@ -82,8 +82,9 @@ class Session {
     if (this.codec.size + row.size + overhead > this.#flushBytes) {
       this.flush();
       const room = this.#maxFrameBytes - overhead;
-      if (row.size > room && this.codec.measure(row) > room) {
-        return this.#refuse(this.#tooLarge(row), tracking, options);
+      const sizes = row.size > room ? this.codec.measure(row) : [];
+      if (sizes.reduce((sum, size) => sum + size, 0) > room) {
+        return this.#refuse(this.#tooLarge(row, sizes), tracking, options);
       }
     }
     const asksHost = Boolean(options?.needTaskIds) && task === undefined;
@@ -95,9 +96,11 @@ class Session {
     return new Promise((resolve) => this.#awaitingTaskIds.push(resolve));
   }
 
-  /** @param {Row} row */
-  #tooLarge(row) {
-    const sizes = row.cells.map((cell) => this.codec.measure({ ...row, cells: [cell] }));
+  /**
+   * @param {Row} row
+   * @param {number[]} sizes
+   */
+  #tooLarge(row, sizes) {
     const refusal = new Refusal(
       `the tuple exceeds the frame limit of ${this.#maxFrameBytes} bytes`,
     );

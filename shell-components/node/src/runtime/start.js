@@ -1,12 +1,12 @@
+const { codecFor } = require("../codec/forms.js");
 const { ATTACH } = require("../component.js");
 const { Catalog, impliedOffer } = require("../streams/catalog.js");
 const { Loop } = require("./loop.js");
 const { Session } = require("./session.js");
 
 /** @import { Component } from "../component.js" */
-/** @import { Codec, Handshake, Link, Offer, Runner } from "../protocol.js" */
+/** @import { Framing, Handshake, Link, Runner } from "../protocol.js" */
 /** @typedef {Component & {[ATTACH](session: Session): Runner}} Runnable */
-/** @typedef {{codec(role: "bolt" | "spout", offer: Offer, catalog: Catalog): Codec}} Framing */
 
 /**
  * Answers the handshake. The loop calls `initialize` when it first receives.
@@ -21,7 +21,7 @@ function start(component, role, { handshake, framing, link }) {
   }
   const offer = { ...impliedOffer(context), ...conch, isImplied: !conch };
   const catalog = new Catalog(offer);
-  const codec = framing.codec(role, offer, catalog);
+  const codec = codecFor(framing, role, offer, catalog);
   const session = new Session({ codec, catalog, link, offer, conf, isConch: Boolean(conch) });
   codec.send({ pid: process.pid, ...(conch && { conch: { version: 1, batch: offer.batch } }) });
   session.flush();

@@ -23,7 +23,8 @@ function divert(stream, sink) {
 
 /**
  * Holds what a script prints between loading the library and calling `run()`. A program that has
- * not called it by the next turn of the event loop, such as a test, gets its standard output back.
+ * not called it by the next turn of the event loop, such as a test, gets its standard output back,
+ * but not while a host waits for protobuf, which no text may precede.
  */
 function holdEarlyOutput() {
   const { write } = process.stdout;
@@ -34,7 +35,7 @@ function holdEarlyOutput() {
     if (process.stdout.write === holding) process.stdout.write = write;
     for (const bytes of held.splice(0)) write.call(process.stdout, bytes);
   };
-  setImmediate(release);
+  if (process.env.CONCH_FRAMING !== "protobuf") setImmediate(release);
   process.once("exit", release);
 }
 

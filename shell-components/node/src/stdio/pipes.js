@@ -1,4 +1,4 @@
-const { writeSync } = require("node:fs");
+const { closeSync, openSync, writeSync } = require("node:fs");
 const { inspect } = require("node:util");
 
 /** @import { Value } from "../../types/index.js" */
@@ -10,6 +10,7 @@ const never = new Int32Array(new SharedArrayBuffer(4));
 
 /** The link to a host at the other end of standard input and output. */
 class Pipes {
+  #output = STDOUT;
   #isBroken = false;
   /** @type {NodeJS.Timeout | undefined} */
   #hostCheck;
@@ -20,11 +21,27 @@ class Pipes {
     /** @type {Value} */ (process.stdout)._handle?.setBlocking?.(true);
   }
 
-  /** @param {string} data */
+  /**
+   * Moves the link off descriptor 1, which loggers, native code and subprocesses write to directly.
+   * @param {string} path where what they write goes instead
+   */
+  redirectStdout(path) {
+    // Node has no dup2, but /dev/fd opens a pipe anew, and an open takes the lowest free number.
+    try {
+      closeSync(openSync(path, "a"));
+      if (this.#output === STDOUT) this.#output = openSync("/dev/fd/1", "a");
+    } catch {
+      return; // Windows, or a socket
+    }
+    closeSync(STDOUT);
+    openSync(path, "a");
+  }
+
+  /** @param {string | Uint8Array} data */
   write(data) {
     if (this.#isBroken) return;
     try {
-      writeAll(STDOUT, data);
+      writeAll(this.#output, data);
     } catch (error) {
       this.#isBroken = true;
       const { code } = /** @type {NodeJS.ErrnoException} */ (error);
@@ -50,7 +67,10 @@ class Pipes {
 
   /** @param {{error: unknown}} [failure] */
   close(failure) {
-    if (failure) writeAll(STDERR, `${inspect(failure.error)}\n`);
+    if (failure) {
+      const { error } = failure;
+      writeAll(STDERR, `${typeof error === "string" ? error : inspect(error)}\n`);
+    }
     process.exit(failure ? 1 : 0);
   }
 }
@@ -58,10 +78,10 @@ class Pipes {
 /**
  * A stream's write would wait for the event loop, which a synchronous handler holds up.
  * @param {number} descriptor
- * @param {string} text
+ * @param {string | Uint8Array} data
  */
-function writeAll(descriptor, text) {
-  const bytes = Buffer.from(text);
+function writeAll(descriptor, data) {
+  const bytes = typeof data === "string" ? Buffer.from(data) : data;
   for (let written = 0; written < bytes.length; ) {
     try {
       written += writeSync(descriptor, bytes, written);

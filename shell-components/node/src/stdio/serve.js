@@ -1,17 +1,28 @@
 const { writeFileSync } = require("node:fs");
+const { devNull } = require("node:os");
 const { join } = require("node:path");
 const { jsonFraming } = require("../json/framing.js");
 const { start } = require("../runtime/start.js");
 const { claimStdout, printToLog } = require("./capture.js");
 const { Pipes } = require("./pipes.js");
 
-/** @import { Handshake } from "../protocol.js" */
+/** @import { Framing, Handshake } from "../protocol.js" */
 /** @import { Loop } from "../runtime/loop.js" */
 /** @import { Runnable } from "../runtime/start.js" */
 
 /** How long handlers may still take once standard input has ended. */
 const GRACE_MILLIS = 1000;
-const FRAMINGS = new Map([["json", jsonFraming]]);
+
+/**
+ * @param {string} name
+ * @returns {Framing | string} the framing, or why it cannot be had
+ */
+function loadFraming(name) {
+  if (name === "json") return jsonFraming;
+  if (name !== "protobuf") return `CONCH_FRAMING is '${name}'; it must be json or protobuf`;
+  const { protobufjs, HOW_TO_INSTALL } = require("../protobuf/runtime.js");
+  return protobufjs ? require("../protobuf/framing.js").protobufFraming : HOW_TO_INSTALL;
+}
 
 /**
  * Runs a component as the child of a host.
@@ -20,12 +31,15 @@ const FRAMINGS = new Map([["json", jsonFraming]]);
  */
 function serve(component, role) {
   const framingName = process.env.CONCH_FRAMING || "json";
-  const framing = FRAMINGS.get(framingName);
-  if (!framing) throw new Error(`CONCH_FRAMING is '${framingName}'; this library speaks json`);
   claimStdout();
   // A terminal signals the whole process group, and Conch still has tuples to finish.
   if (process.env.CONCH_FRAMING) process.on("SIGINT", () => {});
   const link = new Pipes();
+  const framing = loadFraming(framingName);
+  if (typeof framing === "string") return link.close({ error: framing });
+  // The host skips stray text between JSON messages, but cannot between binary ones.
+  const isBinary = framing !== jsonFraming;
+  if (isBinary) link.redirectStdout("/dev/fd/2");
   const reader = framing.reader();
   /** @type {Loop | undefined} */
   let loop;
@@ -38,6 +52,7 @@ function serve(component, role) {
     printToLog(process.stdout, (line) => session.log(line, "info"));
     // Storm's own host reads standard error only after a crash, so that pipe would fill up.
     if (!session.isConch) printToLog(process.stderr, (line) => session.log(line, "warn"));
+    if (!session.isConch && isBinary) link.redirectStdout(devNull);
     process.once("exit", () => session.flush());
     return started.loop;
   };

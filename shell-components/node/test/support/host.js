@@ -7,9 +7,20 @@ const { once } = require("node:events");
 const fs = require("node:fs");
 const os = require("node:os");
 const path = require("node:path");
+const { protobufHost } = require("./protobuf.js");
 
 const LIBRARY = path.join(__dirname, "../..");
 const FORMS = ["batched", "classic", "stock"];
+
+const jsonHost = {
+  encode: (message) => `${JSON.stringify(message)}\nend\n`,
+  decode: JSON.parse,
+  split: (bytes) =>
+    bytes
+      .toString("latin1")
+      .split("\nend\n")
+      .map((text) => Buffer.from(text, "latin1")),
+};
 
 function tempDir(t) {
   const dir = fs.mkdtempSync(path.join(os.tmpdir(), "conch node "));
@@ -69,6 +80,8 @@ function emitsOf({ groups = [], order }) {
 }
 
 class Host {
+  static framing = "json";
+  static wire = jsonHost;
   events = [];
   frames = [];
   stderr = "";
@@ -84,7 +97,12 @@ class Host {
     const names = "{ Bolt, BatchingBolt, Spout, ReliableSpout }";
     const script = `const ${names} = require(${JSON.stringify(LIBRARY)});\n${source}`;
     fs.writeFileSync(path.join(this.pidDir, "component.js"), script);
-    this.child = spawn(process.execPath, ["component.js"], { cwd: this.pidDir, timeout: 15_000 });
+    const env = { ...process.env, CONCH_FRAMING: new.target.framing };
+    this.child = spawn(process.execPath, ["component.js"], {
+      cwd: this.pidDir,
+      env,
+      timeout: 15_000,
+    });
     t.after(() => this.child.kill());
     this.exited = once(this.child, "close").then(([status]) => {
       this.hasExited = true;
@@ -96,14 +114,14 @@ class Host {
   }
 
   #listen() {
-    let text = "";
+    let rest = Buffer.alloc(0);
     this.child.stdin.on("error", () => {});
     this.child.stderr.on("data", (chunk) => {
       this.stderr += chunk;
     });
-    this.child.stdout.setEncoding("utf8").on("data", (chunk) => {
-      const frames = (text + chunk).split("\nend\n");
-      text = frames.pop();
+    this.child.stdout.on("data", (chunk) => {
+      const frames = this.constructor.wire.split(Buffer.concat([rest, chunk]));
+      rest = frames.pop();
       for (const frame of frames) this.#receive(frame);
       this.#changed();
     });
@@ -123,7 +141,7 @@ class Host {
 
   #receive(frame) {
     this.frames.push(frame);
-    const message = JSON.parse(frame);
+    const message = this.constructor.wire.decode(frame);
     if (message.command !== "reply") {
       if (message.command === "sync") this.worked++;
       this.#record(message);
@@ -143,8 +161,7 @@ class Host {
   }
 
   send(message) {
-    const text = typeof message === "string" ? message : JSON.stringify(message);
-    this.child.stdin.write(`${text}\nend\n`);
+    this.child.stdin.write(this.constructor.wire.encode(message));
   }
 
   /** Sends tuples, each given as its values. Their ids count from 1. */
@@ -210,4 +227,12 @@ class Host {
   }
 }
 
-module.exports = { emitsOf, FORMS, Host, LIBRARY, offer, stream, tempDir };
+class ProtobufHost extends Host {
+  static framing = "protobuf";
+  static wire = protobufHost;
+}
+
+/** Every form in every framing. */
+const MODES = [Host, ProtobufHost].flatMap((host) => FORMS.map((form) => ({ form, Host: host })));
+
+module.exports = { emitsOf, FORMS, Host, LIBRARY, MODES, offer, ProtobufHost, stream, tempDir };

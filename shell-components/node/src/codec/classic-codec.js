@@ -1,12 +1,11 @@
 const { Tuple } = require("../tuple.js");
-const { arrayText } = require("./cells.js");
-const { JsonCodec } = require("./json-codec.js");
+const { BaseCodec } = require("./base-codec.js");
 
 /** @import { Value } from "../../types/index.js" */
 /** @import { Command, Id, Row, Tracking } from "../protocol.js" */
 
 /** Storm's multilang protocol: a message for each tuple. */
-class ClassicCodec extends JsonCodec {
+class ClassicCodec extends BaseCodec {
   /**
    * @param {Value} message
    * @returns {Command}
@@ -15,6 +14,8 @@ class ClassicCodec extends JsonCodec {
     switch (message.command) {
       case undefined:
         return this.#decodeTuple(message);
+      case "heartbeat":
+        return { kind: "heartbeat" };
       case "next":
         return { kind: "next", room: 1, acks: [], fails: [] };
       case "ack":
@@ -36,8 +37,8 @@ class ClassicCodec extends JsonCodec {
   #decodeTuple({ id, comp, stream, task, tuple }) {
     if (stream === "__heartbeat" && task === -1) return { kind: "heartbeat" };
     const source = this.catalog.input(comp, stream);
-    for (const i of this.reader.columnsToConvert(source)) {
-      tuple[i] = this.reader.read(tuple[i], source.columns[i].type);
+    for (const i of this.wire.reviver.columnsToConvert(source)) {
+      tuple[i] = this.wire.reviver.read(tuple[i], source.columns[i].type);
     }
     return { kind: "tuples", tuples: [new Tuple(id, source, task, tuple)] };
   }
@@ -48,27 +49,23 @@ class ClassicCodec extends JsonCodec {
    * @param {number | undefined} task
    * @param {boolean} needTaskIds
    */
-  emit({ stream, cells }, tracking, task, needTaskIds) {
-    const direct = task === undefined ? "" : `,"task":${task}`;
-    this.addFrame(
-      `{"command":"emit","stream":${JSON.stringify(stream.wireName)},"tuple":${arrayText(cells)}` +
-        `${this.trackingText(tracking)}${direct},"need_task_ids":${needTaskIds}}`,
-    );
+  emit(row, tracking, task, needTaskIds) {
+    this.wire.emit(row, tracking, task, needTaskIds);
   }
 
   /** @param {Id} id */
   ack(id) {
-    this.addFrame(`{"command":"ack","id":${JSON.stringify(id)}}`);
+    this.wire.settle("ack", id);
   }
 
   /** @param {Id} id */
   fail(id) {
-    this.addFrame(`{"command":"fail","id":${JSON.stringify(id)}}`);
+    this.wire.settle("fail", id);
   }
 
   worked() {
     // A classic bolt shows its progress by answering heartbeats.
-    if (this.role === "spout") this.addFrame('{"command":"sync"}');
+    if (this.role === "spout") this.wire.signal("sync");
   }
 
   showProgress() {
@@ -76,7 +73,7 @@ class ClassicCodec extends JsonCodec {
   }
 
   finish() {
-    this.addFrame('{"command":"finish"}');
+    this.wire.signal("finish");
   }
 }
 

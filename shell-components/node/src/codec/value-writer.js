@@ -1,26 +1,27 @@
 const { pickMembers } = require("../streams/members.js");
 const { Refusal } = require("../streams/refusal.js");
 const { byName, shapeOf } = require("../streams/shape.js");
-const { arrayText, cellText, JsonText } = require("./cells.js");
-const { scalarWriters } = require("./scalars.js");
+const { checkBool, checkString } = require("./checks.js");
 
 /** @import { Value } from "../../types/index.js" */
-/** @import { Records, Type } from "../protocol.js" */
-/** @import { Cell } from "./cells.js" */
+/** @import { Cell, CellForm, Records, Type } from "../protocol.js" */
 /** @typedef {(value: Value, depth: number) => Cell} Write */
 
 const INTEGER_LIMIT = 10n ** 1000n;
 
 /** Copies values into cells by their type, and refuses any that would not arrive exactly. */
 class ValueWriter {
+  #form;
   #records;
   #maxDepth;
 
   /**
+   * @param {CellForm} form
    * @param {Records} records
    * @param {number} maxDepth
    */
-  constructor(records, maxDepth) {
+  constructor(form, records, maxDepth) {
+    this.#form = form;
     this.#records = records;
     this.#maxDepth = maxDepth;
   }
@@ -30,7 +31,10 @@ class ValueWriter {
    * @returns {Write}
    */
   forType(type) {
-    if (typeof type === "string") return type === "any" ? this.any : scalarWriters[type];
+    if (type === "any") return this.any;
+    if (type === "string") return checkString;
+    if (type === "bool") return checkBool;
+    if (typeof type === "string") return this.#form.scalars[type];
     if ("record" in type) return this.#forRecord(type.record);
     const write = this.forType(Object.values(type)[0]);
     if ("list" in type) return (value, depth) => this.#list(value, write, depth);
@@ -40,20 +44,18 @@ class ValueWriter {
 
   /** @type {Write} */
   any = (value, depth) => {
-    if (typeof value === "string") return scalarWriters.string(value);
-    if (typeof value === "number") return scalarWriters.double(value);
+    if (typeof value === "string") return checkString(value);
+    if (typeof value === "number") return this.#form.scalars.double(value);
     if (typeof value === "boolean" || value === null) return value;
     if (typeof value === "bigint") {
-      if (-INTEGER_LIMIT < value && value < INTEGER_LIMIT) return new JsonText(String(value));
+      if (-INTEGER_LIMIT < value && value < INTEGER_LIMIT) return this.#form.bigInt(value);
       throw new Refusal("the integer has more than 1,000 digits");
     }
     if (Array.isArray(value)) return this.#list(value, this.any, depth);
     if (isMapping(value)) return this.#map(value, this.any, depth);
     const generated = shapeOf(value)?.fields;
     if (generated) return this.#map(byName(value, generated), this.any, depth);
-    if (value instanceof Date) throw new Refusal("a Date needs a field of type timestamp");
-    if (value instanceof Uint8Array) throw new Refusal("a Buffer needs a field of type bytes");
-    throw Refusal.expected("a value with a JSON form", value);
+    return this.#form.other(value);
   };
 
   /**
@@ -89,7 +91,7 @@ class ValueWriter {
     } catch (error) {
       throw Refusal.within(error, cells.length);
     }
-    return new JsonText(arrayText(cells));
+    return this.#form.list(cells);
   }
 
   /**
@@ -103,7 +105,7 @@ class ValueWriter {
     const values = map instanceof Map ? [...map.values()] : Object.values(map);
     for (const key of keys) {
       if (typeof key !== "string") throw Refusal.expected("a string as a key", key);
-      scalarWriters.string(key);
+      checkString(key);
     }
     return this.#object(keys, values, Array(keys.length).fill(write), depth);
   }
@@ -116,14 +118,14 @@ class ValueWriter {
    */
   #object(keys, values, writers, depth) {
     const inner = this.#deeper(depth);
-    const entries = keys.map((key, i) => {
+    const cells = keys.map((key, i) => {
       try {
-        return `${JSON.stringify(key)}:${cellText(writers[i](values[i], inner))}`;
+        return writers[i](values[i], inner);
       } catch (error) {
         throw Refusal.within(error, key);
       }
     });
-    return new JsonText(`{${entries.join(",")}}`);
+    return this.#form.map(keys, cells);
   }
 
   /** @param {number} depth */

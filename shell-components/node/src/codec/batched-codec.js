@@ -1,5 +1,5 @@
 const { Tuple } = require("../tuple.js");
-const { JsonCodec } = require("./json-codec.js");
+const { BaseCodec } = require("./base-codec.js");
 const { Reply } = require("./reply.js");
 
 /** @import { Value } from "../../types/index.js" */
@@ -7,8 +7,13 @@ const { Reply } = require("./reply.js");
 /** @typedef {{input: number, task: number, count: number, columns: Value[][]}} InputGroup */
 
 /** Conch's batched form: many tuples to a message, by column. */
-class BatchedCodec extends JsonCodec {
+class BatchedCodec extends BaseCodec {
   #reply = new Reply();
+  #replySize = 0;
+
+  get size() {
+    return this.wire.size + this.#replySize;
+  }
 
   /**
    * @param {Value} message
@@ -19,6 +24,8 @@ class BatchedCodec extends JsonCodec {
       case "batch":
         if (!message.groups?.length) return { kind: "heartbeat" };
         return { kind: "tuples", tuples: this.#decodeTuples(message) };
+      case "heartbeat":
+        return { kind: "heartbeat" };
       case "next":
         return {
           kind: "next",
@@ -38,9 +45,9 @@ class BatchedCodec extends JsonCodec {
   #decodeTuples({ id, groups, order }) {
     const sources = groups.map(({ input }) => this.catalog.inputs[input]);
     groups.forEach(({ columns }, g) => {
-      for (const i of this.reader.columnsToConvert(sources[g])) {
+      for (const i of this.wire.reviver.columnsToConvert(sources[g])) {
         const { type } = sources[g].columns[i];
-        columns[i] = columns[i].map((value) => this.reader.read(value, type));
+        columns[i] = columns[i].map((value) => this.wire.reviver.read(value, type));
       }
     });
     const taken = groups.map(() => 0);
@@ -64,7 +71,7 @@ class BatchedCodec extends JsonCodec {
    * @param {boolean} needTaskIds
    */
   emit(row, tracking, task, needTaskIds) {
-    this.size += this.#reply.emit(row, tracking, task, needTaskIds);
+    this.#replySize += this.#reply.emit(row, tracking, task, needTaskIds);
   }
 
   /**
@@ -80,12 +87,12 @@ class BatchedCodec extends JsonCodec {
 
   /** @param {Id} id */
   ack(id) {
-    this.size += this.#reply.acks.add(/** @type {number} */ (id));
+    this.#replySize += this.#reply.acks.add(/** @type {number} */ (id));
   }
 
   /** @param {Id} id */
   fail(id) {
-    this.size += this.#reply.fails.add(/** @type {number} */ (id));
+    this.#replySize += this.#reply.fails.add(/** @type {number} */ (id));
   }
 
   worked() {
@@ -93,7 +100,7 @@ class BatchedCodec extends JsonCodec {
   }
 
   showProgress() {
-    if (this.#reply.isEmpty()) this.addFrame('{"command":"reply"}');
+    if (this.#reply.isEmpty()) this.wire.reply(this.#reply);
   }
 
   finish() {
@@ -107,7 +114,8 @@ class BatchedCodec extends JsonCodec {
 
   #closeReply() {
     if (this.#reply.isEmpty()) return;
-    this.addFrame(this.#reply.toText(this.role === "bolt" ? "anchors" : "ids"));
+    this.wire.reply(this.#reply);
+    this.#replySize = 0;
     this.#reply = new Reply();
   }
 }

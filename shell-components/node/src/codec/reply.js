@@ -1,8 +1,5 @@
-const { arrayText } = require("./cells.js");
-
-/** @import { Row, Tracking } from "../protocol.js" */
+/** @import { Cell, Row, Tracking } from "../protocol.js" */
 /** @import { Stream } from "../streams/stream.js" */
-/** @import { Cell } from "./cells.js" */
 /**
  * @typedef {object} Group
  * @property {number} position
@@ -44,9 +41,9 @@ class Reply {
   worked = 0;
   finished = false;
   /** @type {Group[]} */
-  #groups = [];
-  /** @type {number[]} */
-  #order = [];
+  groups = [];
+  /** @type {number[]} Each emit's group; empty while there is only one. */
+  order = [];
 
   /**
    * @param {Row} row
@@ -59,15 +56,15 @@ class Reply {
     let added = size + NUMBER_BYTES * (Array.isArray(tracking) ? tracking.length + 1 : 2);
     let group = this.#findGroup(stream, task, needTaskIds);
     if (!group) {
-      const position = this.#groups.length;
-      if (position === 1) this.#order = this.#groups[0].tracking.map(() => 0);
+      const position = this.groups.length;
+      if (position === 1) this.order = this.groups[0].tracking.map(() => 0);
       group = { position, stream, task, needTaskIds, columns: cells.map(() => []), tracking: [] };
-      this.#groups.push(group);
+      this.groups.push(group);
       added += GROUP_BYTES + 6 * stream.wireName.length;
     }
     for (let i = 0; i < cells.length; i++) group.columns[i].push(cells[i]);
     group.tracking.push(tracking);
-    if (this.#groups.length > 1) this.#order.push(group.position);
+    if (this.groups.length > 1) this.order.push(group.position);
     return added;
   }
 
@@ -77,7 +74,7 @@ class Reply {
    * @param {boolean} needTaskIds
    */
   #findGroup(stream, task, needTaskIds) {
-    for (const group of this.#groups) {
+    for (const group of this.groups) {
       if (group.stream === stream && group.task === task && group.needTaskIds === needTaskIds) {
         return group;
       }
@@ -86,35 +83,9 @@ class Reply {
   }
 
   isEmpty() {
-    const parts = this.#groups.length + this.acks.numbers.length + this.fails.numbers.length;
+    const parts = this.groups.length + this.acks.numbers.length + this.fails.numbers.length;
     return parts + this.worked === 0 && !this.finished;
   }
-
-  /** @param {"anchors" | "ids"} trackingKey */
-  toText(trackingKey) {
-    const groups = this.#groups.map((group) => groupText(group, trackingKey));
-    return (
-      `{"command":"reply","groups":[${groups.join(",")}]` +
-      (groups.length > 1 ? `,"order":${JSON.stringify(this.#order)}` : "") +
-      `,"ack":[${this.acks.numbers}],"fail":[${this.fails.numbers}],"worked":${this.worked}` +
-      (this.finished ? ',"finished":true}' : "}")
-    );
-  }
-}
-
-/**
- * @param {Group} group
- * @param {string} trackingKey
- */
-function groupText({ stream, task, needTaskIds, columns, tracking }, trackingKey) {
-  const isTracked = tracking.some((each) => each !== null);
-  return (
-    `{"stream":${JSON.stringify(stream.wireName)},"count":${tracking.length}` +
-    (task === undefined ? "" : `,"task":${task}`) +
-    (needTaskIds ? ',"need_task_ids":true' : "") +
-    (isTracked ? `,"${trackingKey}":${JSON.stringify(tracking)}` : "") +
-    `,"columns":[${columns.map(arrayText).join(",")}]}`
-  );
 }
 
 module.exports = { Reply };

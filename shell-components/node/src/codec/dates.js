@@ -1,0 +1,40 @@
+const { Refusal } = require("../streams/refusal.js");
+
+/** @import { Cell } from "../protocol.js" */
+
+/**
+ * What the host sent for each Date that could not hold all of it, so that a relay loses nothing.
+ * @type {WeakMap<Date, {time: number, cell: Cell}>}
+ */
+const originals = new WeakMap();
+
+/**
+ * @param {Date} date
+ * @param {Cell} cell
+ */
+function keepOriginal(date, cell) {
+  originals.set(date, { time: date.getTime(), cell });
+}
+
+/**
+ * The cell that was kept for a Date, unless it has changed since. Refuses any other invalid Date.
+ * @param {Date} date
+ * @returns {Cell | undefined}
+ */
+function originalOf(date) {
+  const time = date.getTime();
+  const original = originals.get(date);
+  if (original && Object.is(original.time, time)) return original.cell;
+  if (Number.isNaN(time)) throw new Refusal("the Date is invalid");
+  return undefined;
+}
+
+/**
+ * Java writes a year outside 0..9999 with as few digits as it needs; JavaScript wants six.
+ * @param {string} text
+ */
+function parseDate(text) {
+  return new Date(text.replace(/^([+-])(\d+)/, (_, sign, year) => sign + year.padStart(6, "0")));
+}
+
+module.exports = { keepOriginal, originalOf, parseDate };

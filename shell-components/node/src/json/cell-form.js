@@ -1,0 +1,55 @@
+const { checkBytes, checkInt, checkLong, checkTimestamp } = require("../codec/checks.js");
+const { Refusal } = require("../streams/refusal.js");
+const { arrayText, cellText, JsonText, sizeBound } = require("./cells.js");
+const { writeTimestamp } = require("./timestamps.js");
+
+/** @import { CellForm } from "../protocol.js" */
+
+/** @param {unknown} value */
+function double(value) {
+  if (typeof value !== "number" || !Number.isFinite(value)) {
+    throw Refusal.expected("a finite number", value);
+  }
+  // JSON.stringify would write these as integers, and not the same ones.
+  if (Object.is(value, -0)) return new JsonText("-0.0");
+  if (Math.abs(value) > Number.MAX_SAFE_INTEGER) return new JsonText(value.toExponential());
+  return value;
+}
+
+/** @param {number | bigint} value */
+function integer(value) {
+  return typeof value === "bigint" ? new JsonText(String(value)) : value;
+}
+
+/** @type {CellForm} */
+const jsonCells = {
+  scalars: {
+    double,
+    float: double,
+    int: (value) => integer(checkInt(value)),
+    long: (value) => integer(checkLong(value)),
+    bytes(value) {
+      const { buffer, byteOffset, byteLength } = checkBytes(value);
+      return new JsonText(`"${Buffer.from(buffer, byteOffset, byteLength).toString("base64")}"`);
+    },
+    timestamp(value) {
+      const checked = checkTimestamp(value);
+      // The host checks the text.
+      return typeof checked === "string" ? checked : writeTimestamp(checked);
+    },
+  },
+  bigInt: integer,
+  list: (cells) => new JsonText(arrayText(cells)),
+  map(keys, cells) {
+    const entries = keys.map((key, i) => `${JSON.stringify(key)}:${cellText(cells[i])}`);
+    return new JsonText(`{${entries.join(",")}}`);
+  },
+  other(value) {
+    if (value instanceof Date) throw new Refusal("a Date needs a field of type timestamp");
+    if (value instanceof Uint8Array) throw new Refusal("a Buffer needs a field of type bytes");
+    throw Refusal.expected("a value with a JSON form", value);
+  },
+  sizeBound,
+};
+
+module.exports = { jsonCells };

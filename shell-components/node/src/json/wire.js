@@ -1,0 +1,122 @@
+const { ValueWriter } = require("../codec/value-writer.js");
+const { jsonCells } = require("./cell-form.js");
+const { arrayText, cellText } = require("./cells.js");
+const { frame } = require("./frames.js");
+const { ValueReader } = require("./value-reader.js");
+
+/** @import { Group, Reply } from "../codec/reply.js" */
+/** @import { Id, Notice, Offer, Row, Tracking } from "../protocol.js" */
+
+/** Writes the child's messages as JSON. */
+class JsonWire {
+  cells = jsonCells;
+  size = 0;
+  #frames = "";
+  #role;
+  #values;
+
+  /**
+   * @param {"bolt" | "spout"} role
+   * @param {Offer} offer
+   */
+  constructor(role, offer) {
+    this.#role = role;
+    this.#values = new ValueWriter(jsonCells, offer.records, offer.maxDepth);
+    this.reviver = new ValueReader(offer.records);
+  }
+
+  /** @param {Row} row */
+  measure({ cells }) {
+    return cells.map((cell) => Buffer.byteLength(cellText(cell)) + 3);
+  }
+
+  /**
+   * @param {Row} row
+   * @param {Tracking} tracking
+   * @param {number | undefined} task
+   * @param {boolean} needTaskIds
+   */
+  emit({ stream, cells }, tracking, task, needTaskIds) {
+    const direct = task === undefined ? "" : `,"task":${task}`;
+    this.#add(
+      `{"command":"emit","stream":${JSON.stringify(stream.wireName)},"tuple":${arrayText(cells)}` +
+        `${this.#trackingText(tracking)}${direct},"need_task_ids":${needTaskIds}}`,
+    );
+  }
+
+  /**
+   * @param {string | undefined} stream
+   * @param {string} msg
+   * @param {Tracking} tracking
+   */
+  refuse(stream, msg, tracking) {
+    const refusal = JSON.stringify({ command: "refuse", stream, msg }).slice(0, -1);
+    this.#add(`${refusal}${this.#trackingText(tracking)}}`);
+  }
+
+  /**
+   * @param {"ack" | "fail"} command
+   * @param {Id} id
+   */
+  settle(command, id) {
+    this.#add(`{"command":"${command}","id":${JSON.stringify(id)}}`);
+  }
+
+  /** @param {"sync" | "finish"} command */
+  signal(command) {
+    this.#add(`{"command":"${command}"}`);
+  }
+
+  /** @param {Notice} notice */
+  send(notice) {
+    this.#add(cellText(this.#values.any(notice, -1)));
+  }
+
+  /** @param {Reply} reply */
+  reply({ groups, order, acks, fails, worked, finished }) {
+    this.#add(
+      `{"command":"reply","groups":[${groups.map((group) => this.#groupText(group)).join(",")}]` +
+        (groups.length > 1 ? `,"order":${JSON.stringify(order)}` : "") +
+        `,"ack":[${acks.numbers}],"fail":[${fails.numbers}],"worked":${worked}` +
+        (finished ? ',"finished":true}' : "}"),
+    );
+  }
+
+  take() {
+    const frames = this.#frames;
+    this.#frames = "";
+    this.size = 0;
+    return frames;
+  }
+
+  /** @param {string} json */
+  #add(json) {
+    this.#frames += frame(json);
+    this.size += json.length * 3 + 5;
+  }
+
+  /** @param {Group} group */
+  #groupText({ stream, task, needTaskIds, columns, tracking }) {
+    const isTracked = tracking.some((each) => each !== null);
+    const trackingKey = this.#role === "bolt" ? "anchors" : "ids";
+    return (
+      `{"stream":${JSON.stringify(stream.wireName)},"count":${tracking.length}` +
+      (task === undefined ? "" : `,"task":${task}`) +
+      (needTaskIds ? ',"need_task_ids":true' : "") +
+      (isTracked ? `,"${trackingKey}":${JSON.stringify(tracking)}` : "") +
+      `,"columns":[${columns.map(arrayText).join(",")}]}`
+    );
+  }
+
+  /**
+   * The key that ties a single emit to its anchors or id, with a leading comma.
+   * @param {Tracking} tracking
+   */
+  #trackingText(tracking) {
+    if (tracking === null) return "";
+    if (this.#role === "spout") return `,"id":${tracking}`;
+    return `,"anchors":${JSON.stringify(Array.isArray(tracking) ? tracking : [tracking])}`;
+  }
+}
+
+module.exports = { JsonWire };

@@ -1,0 +1,12 @@
+const { FrameReader } = require("./frames.js");
+const { ProtobufWire } = require("./wire.js");
+
+/** @import { Framing } from "../protocol.js" */
+
+/** @type {Framing} All that the rest of the library knows about the protobuf framing. */
+const protobufFraming = {
+  reader: () => new FrameReader(),
+  wire: (role, offer) => new ProtobufWire(role, offer),
+};
+
+module.exports = { protobufFraming };

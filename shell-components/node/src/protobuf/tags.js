@@ -1,0 +1,120 @@
+// The tags of the fields of conch.proto that a child uses. A test holds them to that file.
+
+/** @param {number} field */
+const varint = (field) => field << 3;
+/** @param {number} field */
+const fixed64 = (field) => (field << 3) | 1;
+/** @param {number} field a string, bytes, a message, or packed numbers */
+const sized = (field) => (field << 3) | 2;
+/** @param {number} field */
+const fixed32 = (field) => (field << 3) | 5;
+
+module.exports = {
+  HostMessage: {
+    handshake: sized(1),
+    next: sized(2),
+    ack: sized(3),
+    fail: sized(4),
+    tuple: sized(5),
+    taskIds: sized(6),
+    heartbeat: sized(7),
+    activate: sized(8),
+    deactivate: sized(9),
+    batch: sized(100),
+    request: sized(101),
+  },
+  ChildMessage: {
+    ack: sized(1),
+    fail: sized(2),
+    emit: sized(3),
+    pid: sized(4),
+    log: sized(5),
+    sync: sized(6),
+    metric: sized(7),
+    error: sized(100),
+    reply: sized(101),
+    refuse: sized(102),
+    finish: sized(103),
+  },
+  TupleId: { id: sized(1) },
+  Handshake: { json: sized(100) },
+  Pid: { pid: varint(1), conch: sized(100) },
+  Acceptance: { version: varint(1), batch: varint(2) },
+  Tuple: { id: sized(1), component: sized(2), stream: sized(3), task: varint(4), values: sized(5) },
+  Emit: {
+    id: sized(1),
+    stream: sized(2),
+    values: sized(3),
+    anchors: sized(4),
+    task: varint(5),
+    needTaskIds: varint(6),
+  },
+  Refuse: { id: sized(1), stream: sized(2), text: sized(3), anchors: sized(4) },
+  TaskIds: { tasks: sized(1) },
+  Log: { text: sized(1), level: varint(2) },
+  Error: { text: sized(1) },
+  Metric: { name: sized(1), parameters: sized(2) },
+  Variant: {
+    stringValue: sized(1),
+    int32Value: varint(2),
+    int64Value: varint(3),
+    floatValue: fixed32(4),
+    doubleValue: fixed64(5),
+    boolValue: varint(6),
+    bytesValue: sized(7),
+    timestampValue: sized(8),
+    nullValue: varint(9),
+    listSize: varint(100),
+    mapSize: varint(101),
+    bigInteger: sized(102),
+  },
+  Column: {
+    variants: sized(1),
+    joined: sized(2),
+    int32s: sized(3),
+    int64s: sized(4),
+    floats: sized(5),
+    doubles: sized(6),
+    bools: sized(7),
+    blobs: sized(8),
+    lists: sized(9),
+    records: sized(10),
+  },
+  Lists: { sizes: sized(1), elements: sized(2) },
+  Records: { names: sized(1), members: sized(2) },
+  Batch: { id: varint(1), groups: sized(2), order: sized(3) },
+  InputGroup: { input: varint(1), task: varint(2), count: varint(3), columns: sized(4) },
+  Request: { room: varint(1), ack: sized(2), fail: sized(3) },
+  Reply: {
+    groups: sized(1),
+    order: sized(2),
+    ack: sized(3),
+    fail: sized(4),
+    worked: varint(5),
+    finished: varint(6),
+  },
+  EmitGroup: {
+    stream: sized(1),
+    count: varint(2),
+    columns: sized(3),
+    anchors: sized(4),
+    anchorCounts: sized(5),
+    ids: sized(6),
+    task: varint(7),
+    needTaskIds: varint(8),
+  },
+  // From google.protobuf.
+  Timestamp: { seconds: varint(1), nanos: varint(2) },
+  Value: {
+    nullValue: varint(1),
+    numberValue: fixed64(2),
+    stringValue: sized(3),
+    boolValue: varint(4),
+    structValue: sized(5),
+    listValue: sized(6),
+  },
+  Struct: { fields: sized(1) },
+  ListValue: { values: sized(1) },
+  // Any entry of a map field.
+  MapEntry: { key: sized(1), value: sized(2) },
+};

@@ -1,0 +1,168 @@
+const { endOf, readInt64, readSint64s } = require("./fields.js");
+const { Column, Lists, Records, Variant } = require("./tags.js");
+const { readTimestamp } = require("./timestamps.js");
+
+/** @import { Reader } from "protobufjs" */
+/** @import { Value } from "../../types/index.js" */
+
+/** Fewer bytes than this are copied, so that keeping them does not keep their whole message. */
+const MIN_SHARED_BYTES = 4096;
+
+/**
+ * Reads one whole value: a Variant whose tag has been read, and those that are its parts.
+ * @param {Reader} reader
+ * @param {number} field the tag of the repeated field that holds them
+ * @returns {Value}
+ */
+function readVariant(reader, field) {
+  let value = null;
+  let kind = 0;
+  for (const end = endOf(reader); reader.pos < end; ) {
+    const tag = reader.uint32();
+    const scalar = readScalar(reader, tag);
+    if (scalar === undefined) continue;
+    value = scalar;
+    kind = tag;
+  }
+  if (kind === Variant.listSize) {
+    const list = [];
+    while (list.length < value) list.push(readPart(reader, field));
+    return list;
+  }
+  if (kind !== Variant.mapSize) return value;
+  const map = {};
+  for (let i = 0; i < value; i++) put(map, readPart(reader, field), readPart(reader, field));
+  return map;
+}
+
+/**
+ * @param {Reader} reader
+ * @param {number} field
+ */
+function readPart(reader, field) {
+  for (let tag = reader.uint32(); tag !== field; tag = reader.uint32()) reader.skipType(tag & 7);
+  return readVariant(reader, field);
+}
+
+/**
+ * @param {Reader} reader
+ * @param {number} tag
+ * @returns {Value} undefined for an unknown field
+ */
+function readScalar(reader, tag) {
+  switch (tag) {
+    case Variant.stringValue:
+      return reader.string();
+    case Variant.int32Value:
+      return reader.int32();
+    case Variant.int64Value:
+      return readInt64(reader);
+    case Variant.floatValue:
+      return reader.float();
+    case Variant.doubleValue:
+      return reader.double();
+    case Variant.boolValue:
+      return reader.bool();
+    case Variant.bytesValue:
+      return readBytes(reader);
+    case Variant.timestampValue:
+      return readTimestamp(reader);
+    case Variant.listSize:
+    case Variant.mapSize:
+      return reader.uint32();
+    case Variant.bigInteger:
+      return BigInt(reader.string());
+    default:
+      reader.skipType(tag & 7);
+      return tag === Variant.nullValue ? null : undefined;
+  }
+}
+
+/**
+ * @param {Reader} reader just after a Column's tag
+ * @returns {Value[]}
+ */
+function readColumn(reader) {
+  /** @type {Value[]} */
+  let values = [];
+  for (const end = endOf(reader); reader.pos < end; ) {
+    const tag = reader.uint32();
+    if (tag === Column.variants) values.push(readVariant(reader, tag));
+    else if (tag === Column.blobs) values.push(readBytes(reader));
+    else if (tag === Column.joined) values = reader.string().split("\0");
+    else if (tag === Column.int32s) reader.sint32s(values);
+    else if (tag === Column.int64s) readSint64s(reader, values);
+    else if (tag === Column.floats) reader.floats(values);
+    else if (tag === Column.doubles) reader.doubles(values);
+    else if (tag === Column.bools) reader.bools(values);
+    else if (tag === Column.lists) values = readLists(reader);
+    else if (tag === Column.records) values = readRecords(reader);
+    else reader.skipType(tag & 7);
+  }
+  return values;
+}
+
+/** @param {Reader} reader */
+function readLists(reader) {
+  /** @type {number[]} */
+  const sizes = [];
+  /** @type {Value[]} */
+  let elements = [];
+  for (const end = endOf(reader); reader.pos < end; ) {
+    const tag = reader.uint32();
+    if (tag === Lists.sizes) reader.uint32s(sizes);
+    else if (tag === Lists.elements) elements = readColumn(reader);
+    else reader.skipType(tag & 7);
+  }
+  let taken = 0;
+  return sizes.map((size) => {
+    taken += size;
+    return elements.slice(taken - size, taken);
+  });
+}
+
+/** @param {Reader} reader */
+function readRecords(reader) {
+  /** @type {string[]} */
+  const names = [];
+  /** @type {Value[][]} */
+  const members = [];
+  for (const end = endOf(reader); reader.pos < end; ) {
+    const tag = reader.uint32();
+    if (tag === Records.names) names.push(reader.string());
+    else if (tag === Records.members) members.push(readColumn(reader));
+    else reader.skipType(tag & 7);
+  }
+  return members[0].map((_, row) => {
+    const record = {};
+    for (let i = 0; i < names.length; i++) put(record, names[i], members[i][row]);
+    return record;
+  });
+}
+
+/** @param {Reader} reader */
+function readBytes(reader) {
+  const bytes = reader.bytes();
+  return bytes.length < MIN_SHARED_BYTES ? Buffer.from(bytes) : bytes;
+}
+
+/**
+ * @param {Record<string, Value>} map
+ * @param {string} key
+ * @param {Value} value
+ */
+function put(map, key, value) {
+  // Assigning to this key would change the prototype.
+  if (key === "__proto__") {
+    Object.defineProperty(map, key, {
+      value,
+      writable: true,
+      enumerable: true,
+      configurable: true,
+    });
+  } else {
+    map[key] = value;
+  }
+}
+
+module.exports = { readColumn, readVariant };
