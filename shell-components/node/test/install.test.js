@@ -1,5 +1,5 @@
 const assert = require("node:assert/strict");
-const { execFileSync } = require("node:child_process");
+const { execFileSync, spawnSync } = require("node:child_process");
 const fs = require("node:fs");
 const path = require("node:path");
 const { test } = require("node:test");
@@ -42,4 +42,29 @@ test("a project's own copy wins over the supplied one", (t) => {
   fs.mkdirSync(own, { recursive: true });
   fs.writeFileSync(path.join(own, "index.js"), "exports.Bolt = class Own {};");
   assert.equal(importAndRequire(dir, SUPPLY), "Own true\n");
+});
+
+test("protobufjs is found in the script's project, and asked for only when it is needed", (t) => {
+  const library = tempDir(t);
+  fs.cpSync(path.join(LIBRARY, "src"), library, { recursive: true });
+  const project = tempDir(t);
+  const script = path.join(project, "main.js");
+  fs.writeFileSync(script, `new (require(${JSON.stringify(library)}).Bolt)().run();`);
+  const run = (CONCH_FRAMING) => {
+    const options = { cwd: library, env: { CONCH_FRAMING }, encoding: "utf8" };
+    const { status, stdout, stderr } = spawnSync(process.execPath, [script], options);
+    return `${status}${stdout} ${stderr}`;
+  };
+  const advice = /^1 the protobuf framing needs .*npm install protobufjs@8\n$/;
+  assert.equal(run("json"), "0 ");
+  assert.match(run("protobuf"), advice);
+
+  const installed = path.join(project, "node_modules/protobufjs");
+  fs.mkdirSync(installed, { recursive: true });
+  fs.writeFileSync(path.join(installed, "minimal.js"), "exports.Writer = class Old {};");
+  assert.match(run("protobuf"), advice);
+
+  fs.rmSync(installed, { recursive: true });
+  fs.symlinkSync(path.join(LIBRARY, "node_modules/protobufjs"), installed);
+  assert.equal(run("protobuf"), "0 ");
 });

@@ -2,10 +2,20 @@ const assert = require("node:assert/strict");
 const fs = require("node:fs");
 const path = require("node:path");
 const { describe, test } = require("node:test");
-const { Host } = require("./support/host.js");
+const { Host, ProtobufHost } = require("./support/host.js");
 
 const bolt = (body) => `new (class extends Bolt { ${body} })().run();`;
 const RELAY = bolt("process(tuple) { this.emit(tuple.values); }");
+
+/** Gives the child pipes, as Java does, and not Node's sockets. */
+class PipedHost extends ProtobufHost {
+  static command = [
+    "sh",
+    "-c",
+    '{ { "$0" component.js | cat >&3; } 2>&1 | cat >&2; } 3>&1',
+    process.execPath,
+  ];
+}
 
 describe("a component's process", { concurrency: 2 }, () => {
   test("sends its pid before initialize, whose exception ends it", async (t) => {
@@ -33,16 +43,47 @@ describe("a component's process", { concurrency: 2 }, () => {
       this.reportMetric("known", 2); this.reportGauge("depth", 3); this.reportGauge("depth", 4);
     }`)}`;
 
-  test("turns printing into log lines, and reports metrics", async (t) => {
-    const host = new Host(t, "batched", chatty);
-    host.tuples([[1]]);
-    host.child.stdin.end();
-    assert.equal(await host.exited, 0);
-    assert.deepEqual(host.all("log", "msg"), ["early", "end", "next", "careful"]);
-    assert.deepEqual(host.all("log", "level"), [2, 2, 2, 4]);
-    assert.deepEqual(host.all("metrics", "params"), [2, { gauge: 3 }, { gauge: 4 }]);
-    assert.equal(host.stderr, "oops\n");
+  for (const Framed of [Host, ProtobufHost]) {
+    test(`turns printing into log lines, and reports metrics in ${Framed.framing}`, async (t) => {
+      const host = new Framed(t, "batched", chatty);
+      host.tuples([[1]]);
+      host.child.stdin.end();
+      assert.equal(await host.exited, 0);
+      assert.deepEqual(host.all("log", "msg"), ["early", "end", "next", "careful"]);
+      assert.deepEqual(host.all("log", "level"), [2, 2, 2, 4]);
+      assert.deepEqual(host.all("metrics", "params"), [2, { gauge: 3 }, { gauge: 4 }]);
+      assert.equal(host.stderr, "oops\n");
+    });
+  }
+
+  test("holds what is printed long before run() from a protobuf host", async (t) => {
+    const host = new ProtobufHost(
+      t,
+      "batched",
+      `console.log("early"); setTimeout(() => { ${RELAY} }, 5);`,
+    );
+    await host.sync();
+    assert.deepEqual(host.all("log", "msg"), ["early"]);
   });
+
+  for (const [form, stderr] of [
+    ["batched", "direct\nsubprocess\n"],
+    ["stock", ""],
+  ]) {
+    test(`keeps direct writes off the pipe of a ${form} protobuf host`, async (t) => {
+      const source = bolt(`process() {
+        require("fs").writeSync(1, "direct\\n");
+        require("child_process").execSync("echo subprocess", { stdio: ["ignore", 1, 2] });
+        this.emit([1]);
+      }`);
+      const host = new PipedHost(t, form, source);
+      host.tuples([[1]]);
+      host.child.stdin.end();
+      await host.exited;
+      assert.deepEqual(host.all("emit", "tuple"), [[1]]);
+      assert.equal(host.stderr, stderr);
+    });
+  }
 
   test("spares Storm's own host stderr and unregistered metrics", async (t) => {
     const host = new Host(t, "stock", chatty);

@@ -82,6 +82,7 @@ function emitsOf({ groups = [], order }) {
 class Host {
   static framing = "json";
   static wire = jsonHost;
+  static command = [process.execPath, "component.js"];
   events = [];
   frames = [];
   stderr = "";
@@ -98,7 +99,8 @@ class Host {
     const script = `const ${names} = require(${JSON.stringify(LIBRARY)});\n${source}`;
     fs.writeFileSync(path.join(this.pidDir, "component.js"), script);
     const env = { ...process.env, CONCH_FRAMING: new.target.framing };
-    this.child = spawn(process.execPath, ["component.js"], {
+    const [program, ...args] = new.target.command;
+    this.child = spawn(program, args, {
       cwd: this.pidDir,
       env,
       timeout: 15_000,
