@@ -17,6 +17,7 @@
   <modules>
     <module>schemas/streams</module>
     <module>schemas/wire</module>
+    <module>shell-components/java</module>
     <module>java-bridge/process</module>
     <module>java-bridge/host</module>
     <module>java-bridge/topology</module>

@@ -14,6 +14,11 @@
   <dependencies>
     <dependency>
       <groupId>dev.conch</groupId>
+      <artifactId>conch-component</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.conch</groupId>
       <artifactId>conch-host</artifactId>
       <version>${project.version}</version>
     </dependency>

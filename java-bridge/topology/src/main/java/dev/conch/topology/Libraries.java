@@ -1,10 +1,20 @@
 package dev.conch.topology;
 
+import com.fasterxml.jackson.core.JsonFactory;
+import com.google.protobuf.MessageLite;
+import dev.conch.component.Component;
+import dev.conch.streams.Schema;
+import dev.conch.wire.Framing;
 import java.io.File;
+import java.net.URI;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.snakeyaml.engine.v2.api.LoadSettings;
 
-/** Supplies Conch's Python and Node libraries to children, with no pip or npm step. */
+/** Supplies Conch's Python, Node and Java libraries to children, with no pip, npm or Maven step. */
 public final class Libraries {
   private Libraries() {}
 
@@ -20,7 +30,30 @@ public final class Libraries {
     return Map.ofEntries(
         append("PYTHONPATH", File.pathSeparator, python.toString()),
         append("NODE_PATH", File.pathSeparator, supply.resolve("modules").toString()),
-        append("NODE_OPTIONS", " ", "--import=" + register));
+        append("NODE_OPTIONS", " ", "--import=" + register),
+        append("CLASSPATH", File.pathSeparator, javaLibrary()));
+  }
+
+  /** The library and what it needs, without Storm. Setting CLASSPATH takes away Java's own ".". */
+  private static String javaLibrary() {
+    Stream<String> jars =
+        Stream.of(
+                Component.class,
+                Framing.class,
+                Schema.class,
+                JsonFactory.class,
+                MessageLite.class,
+                LoadSettings.class,
+                Nullable.class)
+            .map(Libraries::location);
+    return Stream.concat(Stream.of("."), jars)
+        .distinct()
+        .collect(Collectors.joining(File.pathSeparator));
+  }
+
+  private static String location(Class<?> type) {
+    return Path.of(URI.create(type.getProtectionDomain().getCodeSource().getLocation().toString()))
+        .toString();
   }
 
   private static Map.Entry<String, String> append(String name, String separator, String value) {

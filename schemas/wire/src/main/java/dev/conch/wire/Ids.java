@@ -25,6 +25,11 @@ public final class Ids {
     return new Ids(new long[] {id, 1});
   }
 
+  /** These ids, which are Longs. */
+  public static Ids of(List<Object> ids) {
+    return new Ids(toRanges(ids));
+  }
+
   public static Ids ofRanges(long... ranges) throws BrokenFrameException {
     if (ranges.length % 2 != 0) {
       throw new BrokenFrameException("ranges of ids must be pairs of a first id and a count");
@@ -61,6 +66,10 @@ public final class Ids {
     } catch (NumberFormatException e) {
       return UNKNOWN;
     }
+  }
+
+  long[] ranges() {
+    return ranges;
   }
 
   public boolean isEmpty() {

@@ -1,233 +1,36 @@
 package dev.conch.wire;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonParseException;
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonProcessingException;
-import java.io.ByteArrayInputStream;
-import java.io.IOException;
-import java.io.InputStreamReader;
-import java.nio.ByteBuffer;
-import java.nio.CharBuffer;
-import java.nio.charset.CharacterCodingException;
-import java.nio.charset.CharsetDecoder;
-import java.util.Arrays;
-import java.util.Iterator;
 import java.util.function.Consumer;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Finds a child's JSON messages among whatever else it writes to standard output. */
+/** Reads a child's output in the JSON framing. */
 final class JsonDecoder implements Decoder {
-  private static final int USUAL_CAPACITY = 1 << 17;
-  private static final int LARGEST_KEPT_CAPACITY = 1 << 22;
-  private static final int TERMINATOR_BYTES = "\r\nend\r\n".length();
-  private static final int SHOWN_BYTES = 120;
-
-  /** Text that waited for the end of a frame is handed on at once, and could fill the heap. */
-  private static final int MAX_STRAY_LINES = 1000;
-
-  /**
-   * The levels that a reply puts around a value, and one so that the emit's check gets to speak.
-   */
-  private static final int ENVELOPE_DEPTH = 6;
-
-  private static final Pattern PROTOCOL_TEXT = Pattern.compile("\"command\"\\s*:");
-
-  private final Limits limits;
-  private final JsonFactory factory;
-  private final CharsetDecoder utf8 = UTF_8.newDecoder();
-  private byte[] buffer = new byte[USUAL_CAPACITY];
-  private int size;
-  private int frameStart;
-  private int lineStart;
-  private String strayBefore = "";
+  private final JsonFrames frames;
 
   JsonDecoder(Limits limits) {
-    this.limits = limits;
-    this.factory = JsonValues.factory(limits.maxDepth() + ENVELOPE_DEPTH);
+    frames = new JsonFrames(limits, true);
   }
 
   @Override
   public void feed(byte[] bytes, int length, Consumer<FromChild> messages)
       throws BrokenFrameException {
-    if (size + length > buffer.length) {
-      long doubled = Math.min(2L * buffer.length, (long) limits.maxFrameBytes() + USUAL_CAPACITY);
-      buffer = Arrays.copyOf(buffer, (int) Math.max(size + length, doubled));
-    }
-    System.arraycopy(bytes, 0, buffer, size, length);
-    int scanned = size;
-    size += length;
-    for (int end = indexOf('\n', scanned, size); end >= 0; end = indexOf('\n', end + 1, size)) {
-      checkLength(end);
-      line(end, messages);
-      lineStart = end + 1;
-    }
-    checkLength(size);
-    dropConsumed();
-  }
-
-  private void checkLength(int end) throws BrokenFrameException {
-    if (end - frameStart - TERMINATOR_BYTES > limits.maxFrameBytes()) {
-      throw limits.tooLarge();
-    }
+    frames.feed(bytes, length, new Sink(messages));
   }
 
   @Override
   public void end(Consumer<FromChild> messages) throws BrokenFrameException {
-    if (PROTOCOL_TEXT.matcher(text(frameStart, size)).find()) {
-      throw new BrokenFrameException(
-          "the output ends within a message: " + excerpt(frameStart, size));
-    }
-    stray(frameStart, size, messages);
+    frames.end(new Sink(messages));
   }
 
-  private void line(int end, Consumer<FromChild> messages) throws BrokenFrameException {
-    boolean betweenFrames = lineStart == frameStart;
-    if (isEndMarker(end) && !betweenFrames) {
-      frame(frameStart, lineStart, messages);
-      strayBefore = "";
-    } else if (isEndMarker(end) && !strayBefore.isEmpty()) {
-      // A lone "end" is a print. After other text it closes a message, which must not go missing.
-      throw new BrokenFrameException("a message is not a JSON object: " + strayBefore);
-    } else if (betweenFrames && indexOf('{', lineStart, end) < 0) {
-      stray(lineStart, end, messages);
-      strayBefore = isEndMarker(end) ? "" : excerpt(lineStart, end);
-    } else {
-      return;
-    }
-    frameStart = end + 1;
-  }
-
-  private boolean isEndMarker(int end) {
-    int length = end - lineStart;
-    return (length == 3 || (length == 4 && buffer[end - 1] == '\r'))
-        && buffer[lineStart] == 'e'
-        && buffer[lineStart + 1] == 'n'
-        && buffer[lineStart + 2] == 'd';
-  }
-
-  private void frame(int from, int to, Consumer<FromChild> messages) throws BrokenFrameException {
-    if (to - from - 1 > limits.maxFrameBytes()) {
-      throw limits.tooLarge();
-    }
-    Object json;
-    try {
-      json = parse(from, to);
-    } catch (BrokenFrameException broken) {
-      int start = startOfLastObject(from, to);
-      // Skipping a damaged emit and taking the ack behind it would lose a tuple.
-      if (start <= from || PROTOCOL_TEXT.matcher(text(from, start)).find()) {
-        throw broken;
-      }
-      stray(from, start, messages);
-      json = parse(start, to);
-    }
-    try {
+  private record Sink(Consumer<FromChild> messages) implements JsonFrames.Sink {
+    @Override
+    public void message(@Nullable Object json) throws BrokenFrameException {
       messages.accept(JsonMessages.read(json));
-    } catch (BrokenFrameException e) {
-      throw new BrokenFrameException(e.getMessage() + ": " + excerpt(from, to));
     }
-  }
 
-  private @Nullable Object parse(int from, int to) throws BrokenFrameException {
-    try (JsonParser in = parser(from, to)) {
-      in.nextToken();
-      Object json = JsonValues.read(in);
-      if (in.nextToken() != null) {
-        throw new JsonParseException(in, "More text follows the value");
-      }
-      return json;
-    } catch (CharacterCodingException e) {
-      throw new BrokenFrameException("a message is not valid UTF-8: " + excerpt(from, to));
-    } catch (IOException e) {
-      String why =
-          e instanceof JsonProcessingException json ? json.getOriginalMessage() : e.toString();
-      if (why.startsWith("Document nesting depth")) {
-        throw new BrokenFrameException(
-            "a value is nested deeper than " + limits.maxDepth() + " levels (conch.max.depth)");
-      }
-      throw new BrokenFrameException(
-          "a message is not valid JSON ("
-              + Excerpts.clip(why).replaceFirst("(?s)( \\(start marker|, from `|: enable `).*", "")
-              + "): "
-              + excerpt(from, to));
+    @Override
+    public void stray(String text) {
+      messages.accept(new FromChild.Stray(text));
     }
-  }
-
-  /**
-   * Parses characters: Jackson's byte parser lets overlong forms and encoded surrogates through.
-   */
-  private JsonParser parser(int from, int to) throws IOException {
-    if (to - from > LARGEST_KEPT_CAPACITY) {
-      // Decoded at once, the text would take twice the frame's size again.
-      return factory.createParser(
-          new InputStreamReader(new ByteArrayInputStream(buffer, from, to - from), utf8.reset()));
-    }
-    CharBuffer text = utf8.decode(ByteBuffer.wrap(buffer, from, to - from));
-    return factory.createParser(text.array(), 0, text.limit());
-  }
-
-  /** Matches braces backwards, since the text in front of the message can be anything. */
-  private int startOfLastObject(int from, int to) {
-    int depth = 0;
-    boolean inString = false;
-    for (int i = to - 1; i >= from; i--) {
-      if (buffer[i] == '"') {
-        // Going backwards, a quote that opens a string never has a backslash before it.
-        inString = !inString || (i > from && buffer[i - 1] == '\\');
-      } else if (!inString && buffer[i] == '}') {
-        depth++;
-      } else if (!inString && buffer[i] == '{' && --depth == 0) {
-        return i;
-      }
-    }
-    return -1;
-  }
-
-  private void stray(int from, int to, Consumer<FromChild> messages) {
-    Iterator<String> lines = text(from, to).lines().filter(line -> !line.isBlank()).iterator();
-    for (int i = 0; i < MAX_STRAY_LINES && lines.hasNext(); i++) {
-      messages.accept(new FromChild.Stray(Excerpts.clip(lines.next())));
-    }
-    if (lines.hasNext()) {
-      messages.accept(new FromChild.Stray("(left out more lines of standard output)"));
-    }
-  }
-
-  private void dropConsumed() {
-    if (frameStart > 0) {
-      size -= frameStart;
-      byte[] kept =
-          buffer.length > LARGEST_KEPT_CAPACITY && size < USUAL_CAPACITY
-              ? new byte[USUAL_CAPACITY]
-              : buffer;
-      System.arraycopy(buffer, frameStart, kept, 0, size);
-      buffer = kept;
-      lineStart -= frameStart;
-      frameStart = 0;
-    }
-  }
-
-  private int indexOf(char wanted, int from, int to) {
-    byte[] bytes = buffer;
-    for (int i = from; i < to; i++) {
-      if (bytes[i] == wanted) {
-        return i;
-      }
-    }
-    return -1;
-  }
-
-  private String text(int from, int to) {
-    return new String(buffer, from, to - from, UTF_8);
-  }
-
-  private String excerpt(int from, int to) {
-    String shown =
-        text(from, Math.min(to, from + SHOWN_BYTES)).strip().replaceAll("\\p{Cntrl}+", " ");
-    return to - from > SHOWN_BYTES ? shown + "..." : shown;
   }
 }

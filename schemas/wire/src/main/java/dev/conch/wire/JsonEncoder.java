@@ -11,9 +11,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes the host's messages in Storm's multilang framing. */
 final class JsonEncoder implements Encoder {
-  private static final JsonFactory FACTORY =
+  static final JsonFactory FACTORY =
       JsonValues.factory(Limits.DEFAULT.maxDepth()).setRootValueSeparator(null);
-  private static final String END = "\nend\n";
+  static final String END = "\nend\n";
 
   @Override
   public void encode(ToChild message, Form form, ByteArrayOutputStream bytes) {

@@ -136,11 +136,11 @@ final class JsonMessages {
     return Objects.toString(message.get("msg"), "");
   }
 
-  private static boolean isTrue(Map<?, ?> message, String key) {
+  static boolean isTrue(Map<?, ?> message, String key) {
     return Objects.equals(message.get(key), true);
   }
 
-  private static int count(Map<?, ?> message, String key) throws BrokenFrameException {
+  static int count(Map<?, ?> message, String key) throws BrokenFrameException {
     Object value = message.get(key);
     if (value == null) {
       return 0;
@@ -150,7 +150,7 @@ final class JsonMessages {
     throw new BrokenFrameException("'" + key + "' must be an integer");
   }
 
-  private static long[] integers(Map<?, ?> message, String key) throws BrokenFrameException {
+  static long[] integers(Map<?, ?> message, String key) throws BrokenFrameException {
     List<?> list = array(message.get(key), key);
     long[] integers = new long[list.size()];
     for (int i = 0; i < integers.length; i++) {
@@ -162,7 +162,7 @@ final class JsonMessages {
     return integers;
   }
 
-  private static List<?> array(@Nullable Object value, String key) throws BrokenFrameException {
+  static List<?> array(@Nullable Object value, String key) throws BrokenFrameException {
     if (value == null) {
       return List.of();
     } else if (value instanceof List<?> list) {
@@ -171,7 +171,7 @@ final class JsonMessages {
     throw new BrokenFrameException("'" + key + "' must be an array");
   }
 
-  private static Map<?, ?> object(@Nullable Object value, String what) throws BrokenFrameException {
+  static Map<?, ?> object(@Nullable Object value, String what) throws BrokenFrameException {
     if (value instanceof Map<?, ?> map) {
       return map;
     }

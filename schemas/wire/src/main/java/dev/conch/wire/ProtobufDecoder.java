@@ -138,7 +138,7 @@ final class ProtobufDecoder implements Decoder {
     return anchors;
   }
 
-  private static long[] longs(List<? extends Number> numbers) {
+  static long[] longs(List<? extends Number> numbers) {
     return numbers.stream().mapToLong(Number::longValue).toArray();
   }
 
@@ -151,7 +151,7 @@ final class ProtobufDecoder implements Decoder {
   /**
    * A metric's parameter as JSON would give it: Storm's counting metrics take only whole numbers.
    */
-  private static @Nullable Object plain(Value value) {
+  static @Nullable Object plain(Value value) {
     return switch (value.getKindCase()) {
       case NUMBER_VALUE ->
           value.getNumberValue() % 1 == 0 && Math.abs(value.getNumberValue()) < 0x1p63

@@ -1,0 +1,44 @@
+package dev.conch.wire;
+
+import dev.conch.streams.Schema;
+import dev.conch.streams.StreamSchema;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A component's streams: those of the offer or, with no offer, those of Storm's context. */
+public record DeclaredStreams(List<Source> inputs, List<StreamSchema> outputs) {
+  public static DeclaredStreams of(ToChild.Handshake handshake) {
+    Offer offer = handshake.offer();
+    if (!offer.equals(Offer.NONE)) {
+      return new DeclaredStreams(offer.inputs(), offer.outputs());
+    }
+    List<Source> inputs = new ArrayList<>();
+    if (handshake.context().get("source->stream->fields") instanceof Map<?, ?> sources) {
+      sources.forEach(
+          (component, streams) ->
+              untyped(streams)
+                  .forEach(
+                      stream ->
+                          inputs.add(new Source(inputs.size(), component.toString(), stream))));
+    }
+    inputs.add(Source.ticks(inputs.size(), Schema.EMPTY));
+    return new DeclaredStreams(inputs, untyped(handshake.context().get("stream->outputfields")));
+  }
+
+  private static List<StreamSchema> untyped(@Nullable Object fieldsByStream) {
+    List<StreamSchema> streams = new ArrayList<>();
+    if (fieldsByStream instanceof Map<?, ?> map) {
+      map.forEach(
+          (name, fields) -> {
+            if (fields instanceof List<?> names) {
+              streams.add(
+                  StreamSchema.untyped(
+                      name.toString(), names.stream().map(String::valueOf).toList()));
+            }
+          });
+    }
+    return streams;
+  }
+}

@@ -1,0 +1,205 @@
+package dev.conch.component;
+
+import dev.conch.wire.ChildCodec;
+import dev.conch.wire.Emit;
+import dev.conch.wire.Form;
+import dev.conch.wire.FromChild;
+import dev.conch.wire.Ids;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Gathers what the component says, from any thread, into frames within the host's limit. Its own
+ * thread sends what a slow call or an idle loop would leave waiting.
+ */
+final class Outbox {
+  private static final long FLUSH_MILLIS = 2;
+
+  /** The timer keeps going through short pauses, so that a busy loop never has to wake it. */
+  private static final int IDLE_ROUNDS = 25;
+
+  private static final int FLUSH_BYTES = 1 << 16;
+  private static final int MAX_REPLY_WEIGHT = 1 << 20;
+
+  /** At most what a reply takes in JSON beside its emits and ids, and what one range takes. */
+  private static final int REPLY_WEIGHT = 128;
+
+  private static final int ID_WEIGHT = 32;
+
+  private final OutputStream out;
+  private final ChildCodec codec;
+  private final Form form;
+  private final int maxFrameBytes;
+  private final ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+  private final List<Emit> emits = new ArrayList<>();
+  private final List<Object> acks = new ArrayList<>();
+  private final List<Object> fails = new ArrayList<>();
+  private int worked;
+  private boolean finished;
+  private long weight;
+  private boolean active;
+  private boolean timerAsleep;
+  private volatile boolean closed;
+
+  Outbox(OutputStream out, ChildCodec codec, Form form, int maxFrameBytes) {
+    this.out = out;
+    this.codec = codec;
+    this.form = form;
+    this.maxFrameBytes = maxFrameBytes;
+  }
+
+  void startTimer() {
+    Thread timer = new Thread(this::flushRegularly, "conch-flush");
+    timer.setDaemon(true);
+    timer.start();
+  }
+
+  /** A message that may overtake the emits and acks that are being gathered. */
+  synchronized void send(FromChild message) {
+    codec.encode(message, form, bytes);
+    if (bytes.size() >= FLUSH_BYTES) {
+      flush();
+    }
+    touch();
+  }
+
+  /** At most how many bytes an emit takes, given the weight of its values. */
+  static long weigh(Emit emit, long valuesWeight) {
+    return valuesWeight
+        + 6L * emit.stream().length()
+        + (long) ID_WEIGHT * (emit.anchors().size() + 1);
+  }
+
+  /** A weight is only an upper bound, so an emit that may be too large is written to see. */
+  boolean fits(Emit emit, long emitWeight) {
+    if (emitWeight + REPLY_WEIGHT <= maxFrameBytes) {
+      return true;
+    }
+    ByteArrayOutputStream trial = new ByteArrayOutputStream();
+    codec.encode(FromChild.Reply.of(emit), form, trial);
+    return trial.size() <= maxFrameBytes;
+  }
+
+  synchronized void emit(Emit emit, long emitWeight) {
+    if (form == Form.BATCHED) {
+      makeRoom(emitWeight);
+      emits.add(emit);
+    } else {
+      send(FromChild.Reply.of(emit));
+    }
+  }
+
+  /** Only a tuple's first ack or fail counts: Storm's own host dies on a second. */
+  synchronized void settle(Tuple tuple, boolean acked) {
+    if (tuple.settled) {
+      return;
+    }
+    tuple.settled = true;
+    if (form != Form.BATCHED) {
+      send(acked ? FromChild.Reply.ack(tuple.id) : FromChild.Reply.fail(tuple.id));
+    } else if (!tuple.isTick()) {
+      makeRoom(ID_WEIGHT);
+      (acked ? acks : fails).add(tuple.id);
+    }
+  }
+
+  /** A bolt has worked through one more input. */
+  synchronized void worked() {
+    if (form == Form.BATCHED) {
+      makeRoom(0);
+      worked++;
+    }
+  }
+
+  /** Ends a spout's command. */
+  synchronized void endCommand(boolean spoutFinished) {
+    if (form == Form.BATCHED) {
+      worked();
+      finished = spoutFinished;
+    } else {
+      if (spoutFinished && form == Form.EXTENDED) {
+        send(FromChild.Reply.finish());
+      }
+      send(new FromChild.Sync());
+    }
+    flush();
+  }
+
+  synchronized void sync() {
+    sealReply();
+    send(new FromChild.Sync());
+    flush();
+  }
+
+  synchronized void flush() {
+    sealReply();
+    try {
+      if (bytes.size() > 0 && !closed) {
+        bytes.writeTo(out);
+        out.flush();
+      }
+    } catch (IOException e) {
+      // The host has gone, and there is nobody to tell.
+      closed = true;
+    }
+    bytes.reset();
+  }
+
+  synchronized void close() {
+    flush();
+    closed = true;
+    notifyAll();
+  }
+
+  boolean isClosed() {
+    return closed;
+  }
+
+  private void makeRoom(long more) {
+    if (weight + more + REPLY_WEIGHT > Math.min(maxFrameBytes, MAX_REPLY_WEIGHT)) {
+      flush();
+    }
+    weight += more;
+    touch();
+  }
+
+  private void sealReply() {
+    if (weight > 0 || worked > 0) {
+      codec.encode(
+          new FromChild.Reply(emits, Ids.of(acks), Ids.of(fails), worked, finished), form, bytes);
+      emits.clear();
+      acks.clear();
+      fails.clear();
+      worked = 0;
+      finished = false;
+      weight = 0;
+    }
+  }
+
+  private void touch() {
+    active = true;
+    if (timerAsleep) {
+      timerAsleep = false;
+      notifyAll();
+    }
+  }
+
+  private synchronized void flushRegularly() {
+    try {
+      for (int idle = 0; !closed; idle = active ? 0 : idle + 1) {
+        flush();
+        active = false;
+        timerAsleep = idle >= IDLE_ROUNDS;
+        while (timerAsleep && !closed) {
+          wait();
+        }
+        wait(FLUSH_MILLIS);
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+}

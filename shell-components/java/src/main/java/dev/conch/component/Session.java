@@ -1,0 +1,87 @@
+package dev.conch.component;
+
+import dev.conch.wire.BrokenFrameException;
+import dev.conch.wire.ChildCodec;
+import dev.conch.wire.Form;
+import dev.conch.wire.Framing;
+import dev.conch.wire.FromChild;
+import dev.conch.wire.Offer;
+import dev.conch.wire.ToChild;
+import dev.conch.wire.Weigher;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.function.Consumer;
+
+/** One conversation with a host, from the answer to its handshake on. */
+final class Session {
+  /** More than a log line, error or refusal takes beside its text. */
+  private static final int TEXT_ENVELOPE_BYTES = 128;
+
+  private static final int MAX_BYTES_PER_CHARACTER = 6;
+
+  final ToChild.Handshake handshake;
+  final Form form;
+  final Inbox inbox;
+  final Outbox outbox;
+  final Weigher weigher;
+
+  Session(
+      ToChild.Handshake handshake,
+      Framing framing,
+      ChildCodec codec,
+      Inbox inbox,
+      OutputStream out) {
+    Offer offer = handshake.offer();
+    this.handshake = handshake;
+    this.form =
+        offer.equals(Offer.NONE) ? Form.CLASSIC : offer.batch() ? Form.BATCHED : Form.EXTENDED;
+    this.inbox = inbox;
+    this.outbox = new Outbox(out, codec, form, offer.limits().maxFrameBytes());
+    this.weigher = framing.weigher(offer.limits());
+  }
+
+  void answerHandshake() throws IOException {
+    long pid = ProcessHandle.current().pid();
+    Files.write(Path.of(handshake.pidDir(), Long.toString(pid)), new byte[0]);
+    outbox.send(new FromChild.Pid(pid, form));
+    outbox.flush();
+    outbox.startTimer();
+  }
+
+  /** Hands on the host's messages until they end, and never waits with an answer unsent. */
+  void serve(Consumer<ToChild> handler) throws BrokenFrameException {
+    while (!outbox.isClosed()) {
+      ToChild message = inbox.poll();
+      if (message == null || form == Form.BATCHED) {
+        outbox.flush();
+      }
+      if (message == null && (message = inbox.take()) == null) {
+        return;
+      }
+      handler.accept(message);
+    }
+  }
+
+  void log(Level level, String text) {
+    outbox.send(new FromChild.Log(level.onWire, clip(text)));
+  }
+
+  void reportError(String text) {
+    outbox.send(new FromChild.ErrorReport(clip(text)));
+  }
+
+  /** Cuts a text so that its message is sure to stay within the frame limit. */
+  String clip(String text) {
+    int most =
+        Math.max(
+            1,
+            (handshake.offer().limits().maxFrameBytes() - TEXT_ENVELOPE_BYTES)
+                / MAX_BYTES_PER_CHARACTER);
+    if (text.length() <= most) {
+      return text;
+    }
+    return text.substring(0, Character.isLowSurrogate(text.charAt(most)) ? most - 1 : most) + "...";
+  }
+}

@@ -1,0 +1,185 @@
+package dev.conch.component;
+
+import dev.conch.streams.Conformer;
+import dev.conch.streams.Schema;
+import dev.conch.streams.StreamSchema;
+import dev.conch.streams.Type;
+import dev.conch.streams.ValueException;
+import dev.conch.streams.records.RecordSchema;
+import dev.conch.streams.records.StreamMapper;
+import dev.conch.wire.DeclaredStreams;
+import dev.conch.wire.Source;
+import dev.conch.wire.ToChild;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Pairs the streams that the host declares with the component's records. */
+final class Streams<S> {
+  private static final String DEFAULT = "default";
+
+  /**
+   * How to read one source.
+   *
+   * @param mapper null if no record stands for the stream
+   * @param holdsAny whether the record has an Object in it, which only the declared type can finish
+   */
+  record Input<S>(
+      StreamSchema stream,
+      @Nullable StreamMapper<S> mapper,
+      boolean tick,
+      boolean holdsAny,
+      Conformer conformer) {
+    void conform(List<@Nullable Object> values) throws ValueException {
+      if (values.size() == stream.columns().size()) {
+        conformer.conformTuple(stream, values);
+      } else if (!values.isEmpty()) {
+        conformer.conform(Type.Scalar.ANY, values);
+      }
+    }
+  }
+
+  record Output<S>(StreamSchema stream, StreamMapper<S> mapper) {}
+
+  private final @Nullable RecordSchema<S> records;
+  private final Schema own;
+  private final Schema offered;
+  private final DeclaredStreams declared;
+  private final Map<Source, Input<S>> inputs = new IdentityHashMap<>();
+  private final Map<Class<?>, Output<S>> outputs = new ConcurrentHashMap<>();
+  private final Map<String, StreamSchema> outputsByName = new HashMap<>();
+
+  Streams(@Nullable Class<S> sealedInterface, ToChild.Handshake handshake) {
+    try {
+      records = sealedInterface == null ? null : RecordSchema.of(sealedInterface);
+    } catch (IllegalArgumentException e) {
+      throw new MisuseException(String.valueOf(e.getMessage()));
+    }
+    own = records == null ? Schema.EMPTY : records.schema();
+    offered = handshake.offer().schema();
+    declared = DeclaredStreams.of(handshake);
+    declared.outputs().forEach(stream -> outputsByName.put(stream.wireName(), stream));
+    declared.outputs().forEach(stream -> outputsByName.put(stream.name(), stream));
+    if (declared.outputs().size() == 1) {
+      outputsByName.put("", declared.outputs().get(0));
+    }
+  }
+
+  /** Throws with every record that does not match its stream, and every input that lacks one. */
+  void check(boolean inputsNeedRecords) {
+    StreamCheck check = new StreamCheck(own, offered);
+    List<String> problems = new ArrayList<>();
+    for (Source source : declared.inputs()) {
+      if (inputsNeedRecords && !source.stream().reserved() && recordOf(source.stream()) == null) {
+        problems.add(noRecord(source.stream(), source.component()));
+      }
+    }
+    Stream.concat(declared.inputs().stream().map(Source::stream), declared.outputs().stream())
+        .forEach(
+            stream -> {
+              StreamMapper<S> record = recordOf(stream);
+              if (record != null) {
+                problems.addAll(check.problems(record, stream));
+              }
+            });
+    if (!problems.isEmpty()) {
+      throw new MisuseException(problems.stream().distinct().collect(Collectors.joining("\n")));
+    }
+  }
+
+  String noRecord(StreamSchema stream, String component) {
+    return "no record among %s stands for the stream '%s' from '%s', with the fields %s: add one, or override processTuple"
+        .formatted(own.streams().keySet(), stream.name(), component, stream.columnNames());
+  }
+
+  Input<S> input(Source source) {
+    Input<S> known = inputs.get(source);
+    if (known == null) {
+      StreamSchema stream = source.stream();
+      StreamMapper<S> mapper = recordOf(stream);
+      boolean holdsAny =
+          mapper != null
+              && Stream.concat(
+                      mapper.stream().fields().stream(),
+                      own.records().values().stream().flatMap(List::stream))
+                  .anyMatch(field -> holdsAny(field.type()));
+      boolean tick =
+          stream.wireName().equals(Source.TICK_STREAM)
+              && source.component().equals(Source.SYSTEM_COMPONENT);
+      known = new Input<>(stream, mapper, tick, holdsAny, new Conformer(offered));
+      inputs.put(source, known);
+    }
+    return known;
+  }
+
+  /** Where a record goes. If the host declares no such stream, it is the host that says so. */
+  Output<S> output(Class<?> record) {
+    Output<S> known = outputs.get(record);
+    return known != null ? known : outputs.computeIfAbsent(record, this::findOutput);
+  }
+
+  StreamSchema output(String name) {
+    StreamSchema known = outputsByName.get(name);
+    return known != null ? known : StreamSchema.untyped(name, List.of());
+  }
+
+  private Output<S> findOutput(Class<?> record) {
+    if (records == null) {
+      throw new IllegalStateException("to emit records, pass their sealed interface to super()");
+    }
+    StreamSchema stream = records.output(record);
+    StreamMapper<S> mapper = records.mapper(record);
+    StreamSchema target =
+        declared.outputs().stream()
+            .filter(output -> isNamesake(stream, output))
+            .findFirst()
+            .or(
+                () ->
+                    declared.outputs().stream()
+                        .filter(output -> fitsDefault(stream, output))
+                        .findFirst())
+            .orElse(stream);
+    return new Output<>(target, mapper);
+  }
+
+  private @Nullable StreamMapper<S> recordOf(StreamSchema stream) {
+    List<StreamSchema> found =
+        own.streams().values().stream()
+            .filter(record -> isNamesake(record, stream))
+            .limit(1)
+            .toList();
+    if (found.isEmpty()) {
+      found =
+          own.streams().values().stream().filter(record -> fitsDefault(record, stream)).toList();
+    }
+    return records == null || found.size() != 1
+        ? null
+        : records.byWireName(found.get(0).wireName()).orElseThrow();
+  }
+
+  private static boolean isNamesake(StreamSchema record, StreamSchema stream) {
+    return record.wireName().equals(stream.wireName()) || record.name().equals(stream.name());
+  }
+
+  /** No record can be called "default", so that stream goes by its fields. */
+  private static boolean fitsDefault(StreamSchema record, StreamSchema stream) {
+    return stream.wireName().equals(DEFAULT)
+        && !record.reserved()
+        && record.columnNames().equals(stream.columnNames());
+  }
+
+  private static boolean holdsAny(Type type) {
+    if (type instanceof Type.OptionalOf optional) {
+      return holdsAny(optional.element());
+    } else if (type instanceof Type.ListOf list) {
+      return holdsAny(list.element());
+    }
+    return type instanceof Type.MapOf map ? holdsAny(map.element()) : type == Type.Scalar.ANY;
+  }
+}
