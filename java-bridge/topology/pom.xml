@@ -38,4 +38,32 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <!-- Storm's own storm.rb, which Libraries supplies to children. -->
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>generate-resources</phase>
+            <goals>
+              <goal>unpack</goal>
+            </goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.apache.storm</groupId>
+                  <artifactId>multilang-ruby</artifactId>
+                </artifactItem>
+              </artifactItems>
+              <includes>resources/storm.rb</includes>
+              <outputDirectory>${project.basedir}/../../target/ruby</outputDirectory>
+              <markersDirectory>${project.basedir}/../../target/ruby</markersDirectory>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 
-/** Supplies Conch's Python, Node and Java libraries to children, with no pip, npm or Maven step. */
+/** Supplies Conch's libraries and Storm's storm.rb to children, with no install step. */
 public final class Libraries {
   private Libraries() {}
 
@@ -26,11 +26,13 @@ public final class Libraries {
   public static Map<String, String> environment(Path root) {
     Path python = root.resolve("shell-components/python/src").toAbsolutePath();
     Path supply = root.resolve("shell-components/node/supply").toAbsolutePath();
+    Path stormRb = root.resolve("target/ruby/resources").toAbsolutePath();
     String register = supply.resolve("register.mjs").toUri().toASCIIString();
     return Map.ofEntries(
         append("PYTHONPATH", File.pathSeparator, python.toString()),
         append("NODE_PATH", File.pathSeparator, supply.resolve("modules").toString()),
         append("NODE_OPTIONS", " ", "--import=" + register),
+        append("RUBYLIB", File.pathSeparator, stormRb.toString()),
         append("CLASSPATH", File.pathSeparator, javaLibrary()));
   }
 

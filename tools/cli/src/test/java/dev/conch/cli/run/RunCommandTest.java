@@ -40,7 +40,7 @@ class RunCommandTest {
   }
 
   @Test
-  void twoWordCountsAtOnceBothMatchAnIndependentCount() throws Exception {
+  void wordCountsAtOnceInEitherFramingAllMatchAnIndependentCount() throws Exception {
     Random random = new Random(1);
     Map<String, Long> expected = new HashMap<>();
     StringBuilder book = new StringBuilder();
@@ -52,11 +52,42 @@ class RunCommandTest {
     Files.writeString(folder.resolve("book.txt"), book);
 
     try (var large = ConchProcess.start(folder, "run", WORD_COUNT, "--var", "input=book.txt");
+        var protobuf =
+            ConchProcess.start(
+                folder, "run", WORD_COUNT, "--var", "input=book.txt", "--framing", "protobuf");
         var sample = ConchProcess.start(folder, "run", WORD_COUNT)) {
       assertThat(lastCounts(sample.finish()))
           .isEqualTo(Map.of("the", 2L, "tide", 2L, "comes", 1L, "in", 1L, "goes", 1L, "out", 1L));
       assertThat(lastCounts(large.finish())).isEqualTo(expected);
+      assertThat(lastCounts(protobuf.finish())).isEqualTo(expected);
     }
+  }
+
+  @Test
+  void theFramingOptionBeatsTheTopologysButNotAComponentsOwn() throws Exception {
+    Files.writeString(
+        folder.resolve("tell.py"),
+        """
+        import os, conch
+        class Tell(conch.Spout):
+            def next_tuple(self):
+                self.emit([self.component_name + " " + os.environ["CONCH_FRAMING"]])
+                self.finish()
+        Tell().run()
+        """);
+    Files.writeString(
+        folder.resolve("framings.yaml"),
+        """
+        config: {conch.framing: json}
+        components:
+          usual: {command: [python3, tell.py], outputs: {default: [text]}}
+          own: {command: [python3, tell.py], framing: json, outputs: {default: [text]}}
+          print: {write: {path: "-", format: lines}, inputs: [{from: usual}, {from: own}]}
+        """);
+    Result result = ConchProcess.run(folder, "run", "framings.yaml", "--framing", "protobuf");
+
+    assertThat(result.status()).as(result.err()).isZero();
+    assertThat(result.out().lines()).containsExactlyInAnyOrder("usual protobuf", "own json");
   }
 
   @Test
