@@ -76,6 +76,8 @@ export interface CellForm {
   scalars: Record<Exclude<Scalar, "any" | "bool" | "string">, (value: unknown) => Cell>;
   bigInt(value: bigint): Cell;
   list(cells: Cell[]): Cell;
+  /** A quicker way to the cell of a `list<double>`. */
+  doubles?(numbers: number[]): Cell;
   map(keys: string[], cells: Cell[]): Cell;
   /** A value in an `any` field that is none of JSON's kinds. */
   other(value: unknown): Cell;
@@ -111,6 +113,8 @@ export interface Wire {
 }
 
 export interface Framing {
+  /** Whether bytes and timestamps arrive as such with no schema. */
+  keepsTypes: boolean;
   /** Its `push` gives the messages that a chunk completes, shaped as in the JSON framing. */
   reader(): { push(chunk: Buffer): Value[] };
   wire(role: "bolt" | "spout", offer: Offer): Wire;

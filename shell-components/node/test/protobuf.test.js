@@ -65,6 +65,18 @@ test("a number has its field's width, and in an any field the one that JSON give
   assert.deepEqual(written("any", 2 ** 53), { doubleValue: 2 ** 53 });
 });
 
+test("large lists of doubles and bytes are copied when emitted", () => {
+  const make = (n) => [Array.from({ length: n }, (_, i) => i / 7 + n), Buffer.alloc(n * 3, n)];
+  const sizes = [0, 1, 4001, 7001, 50_001, 0, 256];
+  const { codec, emit } = codecOf({ a: { list: "double" }, b: "bytes" });
+  for (const [i, [list, bytes]] of sizes.map(make).entries()) {
+    const row = [i % 2 ? Float64Array.from(list) : list, bytes];
+    emit(row);
+    for (const value of row) value.fill(0);
+  }
+  assert.deepEqual(readRows(codec, passOn(codec.take())), sizes.map(make));
+});
+
 test("ids beyond 32 bits are exact", () => {
   const id = 2 ** 52 + 1;
   const { codec, emit } = codecOf({});

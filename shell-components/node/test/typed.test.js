@@ -1,6 +1,6 @@
 const assert = require("node:assert/strict");
 const { test } = require("node:test");
-const { FORMS, Host, stream } = require("./support/host.js");
+const { FORMS, Host, ProtobufHost, stream } = require("./support/host.js");
 
 const CLASSES = `
 const generated = (shape) => class {
@@ -46,6 +46,24 @@ for (const form of FORMS) {
     assert.deepEqual(host.all("emit", "tuple"), [[2, [{ valueOf: 1 }]]]);
   });
 }
+
+test("under Storm's own host, only protobuf carries a class with bytes", async (t) => {
+  const source = `class In {
+    static conchShape = {
+      stream: "In", wireName: "In", records: () => [],
+      fields: [{ property: "v", name: "v", type: "bytes" }],
+    };
+    constructor({ v }) { this.v = v; }
+  }
+  new (class extends Bolt { process(tuple) { this.emit([tuple.to(In).v]); } })().run();`;
+  const [json, protobuf] = [Host, ProtobufHost].map((Framed) => new Framed(t, "stock", source));
+  for (const host of [json, protobuf]) {
+    host.tuples([[Buffer.from("hi")]]);
+    await host.sync();
+  }
+  assert.match(json.all("error", "msg")[0], /'v' is bytes.*cannot carry in JSON/);
+  assert.deepEqual(protobuf.all("emit", "tuple"), [[Buffer.from("hi")]]);
+});
 
 test("the class of another stream is rejected", async (t) => {
   const host = await run(t, "batched", `this.emit(tuple.to(In), { stream: "Out" }); tuple.to(Out)`);

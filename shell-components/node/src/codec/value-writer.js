@@ -37,6 +37,13 @@ class ValueWriter {
     if (typeof type === "string") return this.#form.scalars[type];
     if ("record" in type) return this.#forRecord(type.record);
     const write = this.forType(Object.values(type)[0]);
+    const { doubles } = this.#form;
+    if (doubles && "list" in type && type.list === "double") {
+      return (value, depth) =>
+        depth < this.#maxDepth && isNumbers(value)
+          ? doubles(value)
+          : this.#list(value, write, depth);
+    }
     if ("list" in type) return (value, depth) => this.#list(value, write, depth);
     if ("map" in type) return (value, depth) => this.#map(value, write, depth);
     return (value, depth) => (value === null ? null : write(value, depth));
@@ -133,6 +140,13 @@ class ValueWriter {
     if (depth < this.#maxDepth) return depth + 1;
     throw new Refusal(`the value is nested more than ${this.#maxDepth} deep, or contains itself`);
   }
+}
+
+/** @param {unknown} list */
+function isNumbers(list) {
+  if (!Array.isArray(list)) return list instanceof Float64Array || list instanceof Float32Array;
+  for (let i = 0; i < list.length; i++) if (typeof list[i] !== "number") return false;
+  return true;
 }
 
 /** @param {unknown} value */

@@ -5,6 +5,7 @@ const { JsonWire } = require("./wire.js");
 
 /** @type {Framing} All that the rest of the library knows about the JSON framing. */
 const jsonFraming = {
+  keepsTypes: false,
   reader: () => new FrameReader(),
   wire: (role, offer) => new JsonWire(role, offer),
 };

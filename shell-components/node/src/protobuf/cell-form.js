@@ -1,5 +1,5 @@
-// A cell is a primitive, a Buffer, an Instant, an array of cells, or Entries. A number's width is
-// not in its cell: it comes from the field's type when the cell is written.
+// A cell is a primitive, a Buffer, an Instant, an array of cells, a Float64Array, or Entries. A
+// number's width is not in its cell: it comes from the field's type when the cell is written.
 
 const { checkBytes, checkInt, checkLong, checkTimestamp } = require("../codec/checks.js");
 const { Refusal } = require("../streams/refusal.js");
@@ -50,6 +50,7 @@ function sizeBound(cell) {
   if (typeof cell === "string") return OVERHEAD_BYTES + 3 * cell.length;
   if (typeof cell === "bigint") return OVERHEAD_BYTES + String(cell).length;
   if (cell instanceof Uint8Array) return OVERHEAD_BYTES + cell.length;
+  if (cell instanceof Float64Array) return OVERHEAD_BYTES + NUMBER_BYTES * cell.length;
   if (cell instanceof Entries) return sizeBound(cell.keys) + sizeBound(cell.cells);
   let size = OVERHEAD_BYTES;
   if (Array.isArray(cell)) for (let i = 0; i < cell.length; i++) size += sizeBound(cell[i]);
@@ -68,6 +69,7 @@ const protobufCells = {
   },
   bigInt: (value) => value,
   list: (cells) => cells,
+  doubles: (numbers) => new Float64Array(numbers),
   map: (keys, cells) => new Entries(keys, cells),
   other(value) {
     if (value instanceof Date) return toInstant(value);

@@ -79,7 +79,12 @@ class CellWriter {
   #lists(lists, type, depth) {
     const out = this.#out.uint32(Column.lists).fork();
     out.uint32(Lists.sizes).uint32s(lists.map((list) => list.length));
-    this.column(Lists.elements, concatenate(lists), this.#partType(type, 0), depth);
+    const inner = this.#partType(type, 0);
+    if (inner === "double") {
+      out.uint32(Lists.elements).fork().uint32(Column.doubles).doubles(joinDoubles(lists)).ldelim();
+    } else {
+      this.column(Lists.elements, concatenate(lists), inner, depth);
+    }
     out.ldelim();
   }
 
@@ -137,7 +142,7 @@ function kindOf(cell, type) {
   if (typeof cell === "bigint")
     return BigInt.asIntN(64, cell) === cell ? Variant.int64Value : Variant.bigInteger;
   if (cell === null) return Variant.nullValue;
-  if (Array.isArray(cell)) return Variant.listSize;
+  if (Array.isArray(cell) || cell instanceof Float64Array) return Variant.listSize;
   if (cell instanceof Entries) return Variant.mapSize;
   return cell instanceof Instant ? Variant.timestampValue : Variant.bytesValue;
 }
@@ -202,6 +207,20 @@ function shareKeys(maps) {
  */
 function concatenate(lists) {
   return lists.length < 10_000 ? lists[0].concat(...lists.slice(1)) : lists.flat();
+}
+
+/**
+ * @param {ArrayLike<number>[]} lists
+ * @returns {Cell}
+ */
+function joinDoubles(lists) {
+  const all = new Float64Array(lists.reduce((sum, { length }) => sum + length, 0));
+  let filled = 0;
+  for (const list of lists) {
+    all.set(list, filled);
+    filled += list.length;
+  }
+  return all;
 }
 
 module.exports = { CellWriter };

@@ -5,6 +5,7 @@ const { ProtobufWire } = require("./wire.js");
 
 /** @type {Framing} All that the rest of the library knows about the protobuf framing. */
 const protobufFraming = {
+  keepsTypes: true,
   reader: () => new FrameReader(),
   wire: (role, offer) => new ProtobufWire(role, offer),
 };

@@ -4,6 +4,7 @@ const { readTimestamp } = require("./timestamps.js");
 
 /** @import { Reader } from "protobufjs" */
 /** @import { Value } from "../../types/index.js" */
+/** @typedef {{slice(from: number, to: number): Value[]}} Elements */
 
 /** Fewer bytes than this are copied, so that keeping them does not keep their whole message. */
 const MIN_SHARED_BYTES = 4096;
@@ -106,12 +107,12 @@ function readColumn(reader) {
 function readLists(reader) {
   /** @type {number[]} */
   const sizes = [];
-  /** @type {Value[]} */
+  /** @type {Elements} */
   let elements = [];
   for (const end = endOf(reader); reader.pos < end; ) {
     const tag = reader.uint32();
     if (tag === Lists.sizes) reader.uint32s(sizes);
-    else if (tag === Lists.elements) elements = readColumn(reader);
+    else if (tag === Lists.elements) elements = readElements(reader);
     else reader.skipType(tag & 7);
   }
   let taken = 0;
@@ -119,6 +120,35 @@ function readLists(reader) {
     taken += size;
     return elements.slice(taken - size, taken);
   });
+}
+
+/**
+ * The Column of some lists' elements. Doubles go straight from the bytes to each list, since one
+ * array of them all costs more than the rest of the message.
+ * @param {Reader} reader
+ * @returns {Elements}
+ */
+function readElements(reader) {
+  const { buf, pos } = reader;
+  const end = endOf(reader);
+  if (reader.pos === end || reader.uint32() !== Column.doubles || endOf(reader) !== end) {
+    reader.pos = pos;
+    return readColumn(reader);
+  }
+  const view = new DataView(buf.buffer, buf.byteOffset + reader.pos, end - reader.pos);
+  reader.pos = end;
+  return { slice: (from, to) => sliceDoubles(view, from, to) };
+}
+
+/**
+ * @param {DataView} view
+ * @param {number} from
+ * @param {number} to
+ */
+function sliceDoubles(view, from, to) {
+  const list = new Array(to - from);
+  for (let i = 0; i < list.length; i++) list[i] = view.getFloat64((from + i) * 8, true);
+  return list;
 }
 
 /** @param {Reader} reader */

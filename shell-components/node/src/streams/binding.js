@@ -12,6 +12,7 @@ class SchemaMismatchError extends TypeError {
 /** Checks a generated class against a stream once, and then converts instances and rows. */
 class Binding {
   #kind;
+  #keepsTypes;
   #classes;
   #positions;
   #paths;
@@ -34,6 +35,7 @@ class Binding {
       );
     }
     this.#kind = kind;
+    this.#keepsTypes = stream.keepsTypes;
     this.#classes = new Map(shape.records().map((record) => [record.conchShape.record, record]));
     // A tick may carry its period, which no schema declares.
     const columns = stream.isTick && shape.fields.length === 0 ? [] : stream.columns;
@@ -104,9 +106,9 @@ class Binding {
    */
   #check(field, ours, theirs, hostKnowsTypes) {
     if (ours && theirs && !hostKnowsTypes) {
-      if (!["bytes", "timestamp"].includes(core(ours))) return;
+      if (this.#keepsTypes || !["bytes", "timestamp"].includes(core(ours))) return;
       throw new SchemaMismatchError(
-        `field '${field}' is ${ours}, which Storm's own host cannot carry`,
+        `field '${field}' is ${ours}, which Storm's own host cannot carry in JSON`,
       );
     }
     if (ours === theirs) return;

@@ -12,12 +12,17 @@ class Catalog {
   #outputs = new Map();
   #unnamed;
   #records;
+  #keepsTypes;
 
-  /** @param {Offer} offer */
-  constructor(offer) {
+  /**
+   * @param {Offer} offer
+   * @param {boolean} [keepsTypes] as the framing says
+   */
+  constructor(offer, keepsTypes = false) {
+    this.#keepsTypes = keepsTypes;
     this.#records = offer.isImplied ? null : offer.records;
     this.inputs = offer.inputs.map((input) => this.#addInput(input));
-    this.outputs = offer.outputs.map((output) => new Stream(output, this.#records));
+    this.outputs = offer.outputs.map((output) => new Stream(output, this.#records, keepsTypes));
     for (const output of this.outputs) this.#outputs.set(output.wireName, output);
     for (const output of this.outputs) this.#outputs.set(output.name, output);
     this.#unnamed = this.outputs.length === 1 ? this.outputs[0] : this.#outputs.get("default");
@@ -58,7 +63,7 @@ class Catalog {
 
   /** @param {StreamOffer} offer */
   #addInput(offer) {
-    const input = new Stream(offer, this.#records);
+    const input = new Stream(offer, this.#records, this.#keepsTypes);
     const streams = this.#sources.get(input.component) ?? new Map();
     this.#sources.set(input.component, streams.set(input.wireName, input));
     return input;

@@ -18,8 +18,14 @@ class Stream {
   /**
    * @param {StreamOffer} offer
    * @param {Records | null} [records] null if the host knows no types
+   * @param {boolean} [keepsTypes] as the framing says
    */
-  constructor({ component = "", stream, name, columns, fields }, records = null) {
+  constructor(
+    { component = "", stream, name, columns, fields },
+    records = null,
+    keepsTypes = false,
+  ) {
+    this.keepsTypes = keepsTypes;
     this.#records = records;
     this.component = component;
     this.wireName = stream;
