@@ -28,10 +28,14 @@ final class ChildLog {
   }
 
   synchronized void log(FromChild.Log line) {
+    handler.log(message(line));
+  }
+
+  static ShellMsg message(FromChild.Log line) {
     ShellMsg message = new ShellMsg();
     message.setCommand("log");
     message.setMsg(line.text());
     message.setLogLevel(line.level());
-    handler.log(message);
+    return message;
   }
 }

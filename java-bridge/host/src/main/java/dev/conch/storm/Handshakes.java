@@ -73,7 +73,7 @@ final class Handshakes {
   }
 
   @SuppressWarnings("unchecked")
-  private static Map<String, Object> describe(TopologyContext context) {
+  static Map<String, Object> describe(TopologyContext context) {
     Map<String, Object> described;
     try (JsonParser in =
         JsonValues.factory(Limits.DEFAULT.maxDepth()).createParser(context.toJSONString())) {

@@ -6,34 +6,42 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.storm.Config;
-import org.apache.storm.spout.ShellSpout;
-import org.apache.storm.task.OutputCollector;
-import org.apache.storm.task.ShellBolt;
-import org.apache.storm.task.TopologyContext;
-import org.apache.storm.topology.IRichBolt;
-import org.apache.storm.topology.IRichSpout;
-import org.apache.storm.topology.OutputFieldsDeclarer;
 import org.apache.storm.topology.TopologyBuilder;
-import org.apache.storm.tuple.Fields;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** The same bolt and spout, written for each client library, on Conch and on Storm's own host. */
+/**
+ * The same bolt and spout, written for each client library: others' on Conch's host, and Conch's on
+ * Storm's with each serializer. {@link MatrixTest} has Conch's on Conch's host.
+ */
 class ClientsTest {
   private static final List<String> WORDS =
       List.of("tide", "bad", "reject", "sj\u00f8\ud83d\udc1a");
-  private static AutoCloseable topology;
+  private static final List<String> FIELDS = List.of("word");
+  private static final List<AutoCloseable> TOPOLOGIES = new ArrayList<>();
 
   enum Host {
-    BATCHED,
-    CLASSIC,
-    STOCK
+    CONCH(org.apache.storm.multilang.JsonSerializer.class),
+    STOCK(org.apache.storm.multilang.JsonSerializer.class),
+    STOCK_JSON(JsonSerializer.class),
+    STOCK_PROTOBUF(ProtobufSerializer.class);
+
+    final String serializer;
+
+    Host(Class<?> serializer) {
+      this.serializer = serializer.getName();
+    }
+
+    Map<String, String> env() {
+      return this == STOCK_PROTOBUF ? Hosts.withFraming("protobuf") : Components.ENV;
+    }
   }
 
   record Client(String name, Host host, List<String> command) {
@@ -55,17 +63,17 @@ class ClientsTest {
     List<Client> clients =
         new ArrayList<>(
             List.of(
-                new Client("storm.py", Host.BATCHED, List.of("python3", script("storm_client.py"))),
-                new Client("storm.js", Host.BATCHED, List.of("node", script("storm_client.cjs"))),
+                new Client("storm.py", Host.CONCH, List.of("python3", script("storm_client.py"))),
+                new Client("storm.js", Host.CONCH, List.of("node", script("storm_client.cjs"))),
                 new Client(
-                    "storm.rb",
-                    Host.BATCHED,
-                    List.of("ruby", "-Eutf-8", script("storm_client.rb"))),
+                    "storm.rb", Host.CONCH, List.of("ruby", "-Eutf-8", script("storm_client.rb"))),
                 new Client(
                     "pystorm",
-                    Host.BATCHED,
+                    Host.CONCH,
                     List.of("python3", script("pystorm_client.py"), "pystorm"))));
-    for (Host host : Host.values()) {
+    clients.add(
+        new Client("storm.py", Host.STOCK_JSON, List.of("python3", script("storm_client.py"))));
+    for (Host host : List.of(Host.STOCK, Host.STOCK_JSON, Host.STOCK_PROTOBUF)) {
       clients.add(
           new Client("python", host, List.of("python3", script("pystorm_client.py"), "conch")));
       clients.add(new Client("node", host, List.of("node", script("conch_client.cjs"))));
@@ -75,45 +83,51 @@ class ClientsTest {
 
   @BeforeAll
   static void submit() throws Exception {
-    TopologyBuilder builder = new TopologyBuilder();
+    // A topology has one serializer.
+    Map<String, TopologyBuilder> builders = new HashMap<>();
     for (Client client : clients()) {
       if (Components.isInstalled(client.command().get(0))) {
-        boolean stock = client.host() == Host.STOCK;
-        boolean batch = client.host() == Host.BATCHED;
+        boolean stock = client.host() != Host.CONCH;
+        Map<String, String> env = client.host().env();
+        TopologyBuilder builder =
+            builders.computeIfAbsent(client.host().serializer, name -> new TopologyBuilder());
         builder.setSpout(client.id("feed"), new Probe.Feed("Item.Word", WORDS));
         builder
             .setBolt(
                 client.id("bolt"),
                 stock
-                    ? new StockBolt(client.command("bolt"))
-                    : new MigratedBolt(client.command("bolt")))
+                    ? new Hosts.StockBolt(env, FIELDS, client.command("bolt"))
+                    : new Hosts.MigratedBolt(FIELDS, client.command("bolt")))
             .shuffleGrouping(client.id("feed"))
-            .addConfiguration("conch.batch", batch)
             .addConfiguration(Config.TOPOLOGY_TICK_TUPLE_FREQ_SECS, 1);
         builder
             .setBolt(client.id("bolt-sink"), new Probe.Sink())
             .shuffleGrouping(client.id("bolt"));
-        builder
-            .setSpout(
-                client.id("spout"),
-                stock
-                    ? new StockSpout(client.command("spout"))
-                    : ConchSpout.builder(client.command("spout"))
-                        .env(Components.ENV)
-                        .output("default", "word")
-                        .build())
-            .addConfiguration("conch.batch", batch);
+        builder.setSpout(
+            client.id("spout"),
+            stock
+                ? new Hosts.StockSpout(env, FIELDS, client.command("spout"))
+                : ConchSpout.builder(client.command("spout"))
+                    .env(Components.ENV)
+                    .output("default", "word")
+                    .build());
         builder
             .setBolt(client.id("spout-sink"), new Probe.Sink())
             .shuffleGrouping(client.id("spout"));
       }
     }
-    topology = Cluster.submit("clients", Map.of("words", WORDS), builder);
+    for (var entry : builders.entrySet()) {
+      Map<String, Object> conf =
+          Map.of("words", WORDS, Config.TOPOLOGY_MULTILANG_SERIALIZER, entry.getKey());
+      TOPOLOGIES.add(Cluster.submit("clients-" + TOPOLOGIES.size(), conf, entry.getValue()));
+    }
   }
 
   @AfterAll
   static void killingTheTopologyEndsEveryChild() throws Exception {
-    topology.close();
+    for (AutoCloseable topology : TOPOLOGIES) {
+      topology.close();
+    }
     eventually(() -> assertThat(ProcessHandle.current().descendants()).isEmpty());
   }
 
@@ -148,64 +162,5 @@ class ClientsTest {
     assertThat(Probe.of(client.id("spout-sink")).tuples)
         .map(tuple -> tuple.get(0))
         .isEqualTo(WORDS);
-  }
-
-  /** {@link StockBolt}, with another {@code extends}. */
-  private static final class MigratedBolt extends ConchBolt {
-    MigratedBolt(String... command) {
-      super(command);
-      setEnv(Components.ENV);
-    }
-
-    @Override
-    public void prepare(
-        Map<String, Object> conf, TopologyContext context, OutputCollector collector) {
-      super.prepare(conf, context, Probe.notingErrors(context, collector));
-    }
-
-    @Override
-    public void declareOutputFields(OutputFieldsDeclarer declarer) {
-      declarer.declare(new Fields("word"));
-    }
-  }
-
-  private static final class StockBolt extends ShellBolt implements IRichBolt {
-    StockBolt(String... command) {
-      super(command);
-      setEnv(Components.ENV);
-    }
-
-    @Override
-    public void prepare(
-        Map<String, Object> conf, TopologyContext context, OutputCollector collector) {
-      super.prepare(conf, context, Probe.notingErrors(context, collector));
-    }
-
-    @Override
-    public void declareOutputFields(OutputFieldsDeclarer declarer) {
-      declarer.declare(new Fields("word"));
-    }
-
-    @Override
-    public Map<String, Object> getComponentConfiguration() {
-      return null;
-    }
-  }
-
-  private static final class StockSpout extends ShellSpout implements IRichSpout {
-    StockSpout(String... command) {
-      super(command);
-      setEnv(Components.ENV);
-    }
-
-    @Override
-    public void declareOutputFields(OutputFieldsDeclarer declarer) {
-      declarer.declare(new Fields("word"));
-    }
-
-    @Override
-    public Map<String, Object> getComponentConfiguration() {
-      return null;
-    }
   }
 }

@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** Finds the tests' scripts, and the client libraries that they are written with. */
 final class Components {
@@ -27,6 +28,20 @@ final class Components {
         || Pattern.compile(File.pathSeparator)
             .splitAsStream(System.getenv("PATH"))
             .anyMatch(folder -> Files.isExecutable(Path.of(folder, program)));
+  }
+
+  /** The tests' class path without Storm, which a child in Java must not need. */
+  static String javaLibraryPath() {
+    return Pattern.compile(File.pathSeparator)
+        .splitAsStream(System.getProperty("java.class.path"))
+        .filter(
+            entry ->
+                Path.of(entry).startsWith(ROOT)
+                    || Path.of(entry)
+                        .getFileName()
+                        .toString()
+                        .matches("(jackson|protobuf|snakeyaml-engine)-.*"))
+        .collect(Collectors.joining(File.pathSeparator));
   }
 
   private static Map<String, String> environment() {

@@ -1,5 +1,6 @@
 package dev.conch.storm;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import java.time.Duration;
@@ -54,6 +55,12 @@ final class Probe {
         .untilAsserted(assertion);
   }
 
+  /** Asserts a sink's tuples, comparing bytes by content and numbers by class too. */
+  void hasExactly(List<? extends List<?>> expected) {
+    assertThat(tuples.stream().map(List::toArray).toArray())
+        .isEqualTo(expected.stream().map(List::toArray).toArray());
+  }
+
   /** The task's metric of this name, as Storm's reporters see it. */
   <M> M metric(String name, Class<M> kind) throws ReflectiveOperationException {
     var field = TopologyContext.class.getDeclaredField("metricRegistry");
@@ -94,16 +101,54 @@ final class Probe {
     }
   }
 
-  /** Emits each word once, tracked by itself. */
+  /** A built bolt whose errors are noted. */
+  static class Watched extends BaseRichBolt {
+    private final ConchBolt bolt;
+
+    Watched(ConchBolt bolt) {
+      this.bolt = bolt;
+    }
+
+    @Override
+    public void prepare(Map<String, Object> conf, TopologyContext context, OutputCollector out) {
+      bolt.prepare(conf, context, notingErrors(context, out));
+    }
+
+    @Override
+    public void execute(Tuple input) {
+      bolt.execute(input);
+    }
+
+    @Override
+    public void cleanup() {
+      bolt.cleanup();
+    }
+
+    @Override
+    public void declareOutputFields(OutputFieldsDeclarer declarer) {
+      bolt.declareOutputFields(declarer);
+    }
+
+    @Override
+    public Map<String, Object> getComponentConfiguration() {
+      return bolt.getComponentConfiguration();
+    }
+  }
+
+  /** Emits each row once, tracked by its first value. */
   static final class Feed extends BaseRichSpout {
-    private final String field;
-    private final ArrayDeque<String> words;
+    private final List<String> fields;
+    private final ArrayDeque<List<Object>> rows;
     private transient SpoutOutputCollector collector;
     private transient Probe probe;
 
     Feed(String field, List<String> words) {
-      this.field = field;
-      this.words = new ArrayDeque<>(words);
+      this(List.of(field), words.stream().<List<Object>>map(Values::new).toList());
+    }
+
+    Feed(List<String> fields, List<List<Object>> rows) {
+      this.fields = fields;
+      this.rows = new ArrayDeque<>(rows);
     }
 
     @Override
@@ -114,9 +159,9 @@ final class Probe {
 
     @Override
     public void nextTuple() {
-      String word = words.poll();
-      if (word != null) {
-        collector.emit(new Values(word), word);
+      List<Object> row = rows.poll();
+      if (row != null) {
+        collector.emit(row, row.get(0));
       }
     }
 
@@ -132,7 +177,7 @@ final class Probe {
 
     @Override
     public void declareOutputFields(OutputFieldsDeclarer declarer) {
-      declarer.declare(new Fields(field));
+      declarer.declare(new Fields(fields));
     }
   }
 

@@ -18,10 +18,7 @@ import java.util.Map;
 import org.apache.storm.metric.api.rpc.CountShellMetric;
 import org.apache.storm.task.OutputCollector;
 import org.apache.storm.task.TopologyContext;
-import org.apache.storm.topology.OutputFieldsDeclarer;
 import org.apache.storm.topology.TopologyBuilder;
-import org.apache.storm.topology.base.BaseRichBolt;
-import org.apache.storm.tuple.Tuple;
 import org.junit.jupiter.api.Test;
 
 /** What a child emits crosses Kryo with no set-up, and what it measures reaches Storm's metrics. */
@@ -92,11 +89,9 @@ class ValuesTest {
     }
   }
 
-  private static final class Registering extends BaseRichBolt {
-    private final ConchBolt bolt;
-
+  private static final class Registering extends Probe.Watched {
     Registering(ConchBolt bolt) {
-      this.bolt = bolt;
+      super(bolt);
     }
 
     @Override
@@ -104,22 +99,7 @@ class ValuesTest {
     public void prepare(
         Map<String, Object> conf, TopologyContext context, OutputCollector collector) {
       context.registerMetric("registered", REGISTERED, 3600);
-      bolt.prepare(conf, context, Probe.notingErrors(context, collector));
-    }
-
-    @Override
-    public void execute(Tuple input) {
-      bolt.execute(input);
-    }
-
-    @Override
-    public void cleanup() {
-      bolt.cleanup();
-    }
-
-    @Override
-    public void declareOutputFields(OutputFieldsDeclarer declarer) {
-      bolt.declareOutputFields(declarer);
+      super.prepare(conf, context, collector);
     }
   }
 }

@@ -1,0 +1,63 @@
+package dev.conch.storm;
+
+import static dev.conch.storm.Probe.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.math.BigInteger;
+import java.util.List;
+import java.util.Map;
+import org.apache.storm.Config;
+import org.apache.storm.topology.TopologyBuilder;
+import org.apache.storm.tuple.Values;
+import org.junit.jupiter.api.Test;
+
+/** What Storm's own host gains from Conch's JSON serializer. */
+class JsonSerializerTest {
+  private static final List<String> FIELDS = List.of("nested", "double", "big", "key");
+
+  @Test
+  void exactValuesCrossKryoInDirectEmitsAmongStrayPrints() throws Exception {
+    String script = Components.script("storm_values.py");
+    TopologyBuilder builder = new TopologyBuilder();
+    builder.setSpout(
+        "json-feed",
+        new Probe.Feed(
+            List.of("word", "ratio"),
+            List.of(new Values("nan", Double.NaN), new Values("go", 0.5))));
+    builder
+        .setBolt(
+            "json-bolt", new Hosts.StockBolt(Components.ENV, FIELDS, "python3", script, "bolt"))
+        .shuffleGrouping("json-feed");
+    builder.setSpout(
+        "json-spout", new Hosts.StockSpout(Components.ENV, FIELDS, "python3", script, "spout"));
+    List<String> children = List.of("json-bolt", "json-spout");
+    for (String child : children) {
+      builder.setBolt(child + "-sink", new Probe.Sink()).directGrouping(child, "aimed");
+    }
+    Map<String, Object> conf =
+        Map.of(Config.TOPOLOGY_MULTILANG_SERIALIZER, JsonSerializer.class.getName());
+
+    try (var unused = Cluster.submit("json-serializer", conf, builder)) {
+      eventually(
+          () -> {
+            assertThat(Probe.of("json-feed").acks).containsExactly("go");
+            assertThat(Probe.of("json-feed").fails).containsExactly("nan");
+            assertThat(Probe.of("json-spout").logs).contains("ack " + (1L << 40));
+          });
+      assertThat(Probe.of("json-bolt").errors)
+          .singleElement()
+          .asString()
+          .contains("'json-feed'", "field 'ratio'", "NaN");
+      List<Object> values =
+          List.of(
+              List.of("a", Map.of("k", List.of("x"))),
+              0.30000000000000004,
+              BigInteger.TWO.pow(70),
+              -5L);
+      for (String child : children) {
+        Probe.of(child + "-sink").hasExactly(List.of(values));
+        assertThat(Probe.of(child).logs).contains("a line before the pid", "a stray line");
+      }
+    }
+  }
+}
