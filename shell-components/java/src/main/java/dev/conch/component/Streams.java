@@ -51,7 +51,7 @@ final class Streams<S> {
   private final Schema own;
   private final Schema offered;
   private final DeclaredStreams declared;
-  private final Map<Source, Input<S>> inputs = new IdentityHashMap<>();
+  private final IdentityHashMap<Source, Input<S>> inputs = new IdentityHashMap<>();
   private final Map<Class<?>, Output<S>> outputs = new ConcurrentHashMap<>();
   private final Map<String, StreamSchema> outputsByName = new HashMap<>();
 

@@ -1,0 +1,98 @@
+package dev.conch.component;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.conch.component.Host.Text;
+import dev.conch.component.Host.Wire;
+import dev.conch.wire.Form;
+import dev.conch.wire.Framing;
+import dev.conch.wire.ToChild;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+@Timeout(30)
+class SpoutTest {
+  private static final class Counting extends Spout<Text> {
+    final List<Object> events = new ArrayList<>();
+    private int next;
+
+    Counting() {
+      super(Text.class);
+    }
+
+    @Override
+    protected void initialize(Map<String, ?> conf, Map<String, ?> context) {
+      events.add(conf.get("greeting") + " " + context.get("taskid"));
+    }
+
+    @Override
+    protected void nextTuple() {
+      emit(new Text.Word("w" + next), id(List.of(next)));
+      if (++next == 3) {
+        finish();
+      }
+    }
+
+    @Override
+    protected void ack(Object id) {
+      events.add(id);
+      throw new IllegalStateException("oops");
+    }
+
+    @Override
+    protected void fail(Object id) {
+      emit(new Text.Word("again " + id));
+    }
+
+    @Override
+    protected void activate() {
+      events.add("on");
+    }
+
+    @Override
+    protected void deactivate() {
+      events.add("off");
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("dev.conch.component.Host#wires")
+  void keepsToItsRoomGetsItsIdsBackAndFinishes(Wire wire) throws Exception {
+    Counting spout = new Counting();
+    Host host = new Host(wire, spout);
+    try (host) {
+      host.command(new ToChild.Activation(true));
+      for (int asked = 1; asked <= 4; asked++) {
+        host.command(new ToChild.Request(1, List.of(), List.of()));
+        assertThat(host.emits).hasSize(Math.min(asked, 3));
+        assertThat(host.finished).isEqualTo(asked >= 3 && wire.form() != Form.CLASSIC);
+      }
+      host.command(new ToChild.Request(0, List.of(host.emits.get(0).id()), List.of()));
+      host.command(new ToChild.Request(0, List.of(), List.of(host.emits.get(1).id())));
+      host.command(new ToChild.Activation(false));
+    }
+    assertThat(host.firstValues()).containsExactly("w0", "w1", "w2", "again [1]");
+    assertThat(host.emits.get(3).id()).isNull();
+    assertThat(host.errors).singleElement().asString().contains("oops");
+    assertThat(spout.events).containsExactly("hi 3", "on", List.of(0), "off");
+  }
+
+  @Test
+  void saysSoWhenItIsRunAsABolt() throws Exception {
+    try (Host host =
+        new Host(
+            new Wire(Framing.JSON, Form.BATCHED),
+            new Counting(),
+            List.of(Host.LINES),
+            List.of(),
+            Host.SCHEMA)) {
+      host.until(() -> !host.errors.isEmpty());
+      assertThat(host.errors.get(0)).endsWith("is a spout, but the topology runs it as a bolt");
+    }
+  }
+}
