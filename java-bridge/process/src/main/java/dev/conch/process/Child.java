@@ -1,5 +1,6 @@
 package dev.conch.process;
 
+import dev.conch.process.Recording.Kind;
 import dev.conch.wire.BrokenFrameException;
 import dev.conch.wire.Decoder;
 import dev.conch.wire.FromChild;
@@ -44,6 +45,7 @@ public final class Child {
   public record Exit(@Nullable Integer status, List<String> lastStderr) {}
 
   private final ProcessTree tree;
+  private final Recorder recorder;
   private final Runnable onOutput;
   private final StderrLines stderr;
   private final BlockingQueue<byte[]> writes = new LinkedBlockingQueue<>();
@@ -61,11 +63,27 @@ public final class Child {
   public Child(
       String name, Launch launch, Decoder decoder, Consumer<String> stderrLog, Runnable onOutput)
       throws IOException {
+    this(name, launch, decoder, stderrLog, onOutput, Recorder.OFF);
+  }
+
+  /** The same, with all three pipes copied to the recorder, which the caller ends. */
+  Child(
+      String name,
+      Launch launch,
+      Decoder decoder,
+      Consumer<String> stderrLog,
+      Runnable onOutput,
+      Recorder recorder)
+      throws IOException {
     this.tree = new ProcessTree(launch);
+    this.recorder = recorder;
     this.onOutput = onOutput;
     this.stderr = new StderrLines(stderrLog);
     this.reader = thread(name + "-stdout", () -> read(decoder));
-    this.stderrReader = thread(name + "-stderr", () -> stderr.drain(tree.root().getErrorStream()));
+    this.stderrReader =
+        thread(
+            name + "-stderr",
+            () -> stderr.drain(recorder.tap(Kind.STDERR, tree.root().getErrorStream())));
     this.writer = thread(name + "-stdin", this::write);
     reader.start();
     stderrReader.start();
@@ -115,6 +133,9 @@ public final class Child {
       writer.interrupt();
     }
     stderrReader.join(LAST_WORDS_MILLIS);
+    if (recorder.isOn()) {
+      reader.join(LAST_WORDS_MILLIS);
+    }
     return new Exit(status, stderr.lastLines());
   }
 
@@ -122,7 +143,7 @@ public final class Child {
     byte[] bytes = new byte[READ_SIZE];
     List<FromChild> messages = new ArrayList<>();
     Output last;
-    try (InputStream stdout = tree.root().getInputStream()) {
+    try (InputStream stdout = recorder.tap(Kind.STDOUT, tree.root().getInputStream())) {
       try {
         for (int length = readSome(stdout, bytes); length >= 0; length = readSome(stdout, bytes)) {
           decoder.feed(bytes, length, messages::add);
@@ -156,8 +177,11 @@ public final class Child {
       while (tree.root().isAlive()) {
         byte[] bytes = writes.poll(LAST_WORDS_MILLIS * 5, TimeUnit.MILLISECONDS);
         if (bytes == CLOSE) {
+          recorder.add(Kind.STDIN_CLOSED, bytes);
           return;
         } else if (bytes != null) {
+          // First, so that the child's answer cannot be recorded before it.
+          recorder.add(Kind.STDIN, bytes);
           stdin.write(bytes);
           stdin.flush();
         }

@@ -1,6 +1,7 @@
 package dev.conch.process;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.conch.wire.BrokenFrameException;
 import dev.conch.wire.Encoder;
@@ -13,6 +14,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -69,7 +71,9 @@ public final class Supervisor implements Effects {
   private @Nullable Child child;
   private long claimedPid;
   private long restartAt;
-  private boolean everStarted;
+  private int childrenStarted;
+  private Recorder.@Nullable Destination recordings;
+  private Recorder recorder = Recorder.OFF;
   private String lastError = "";
 
   /** {@code who} names the component and task, in errors. */
@@ -97,6 +101,11 @@ public final class Supervisor implements Effects {
             WARNING_BURST,
             System::nanoTime,
             line -> task.log(new FromChild.Log(FromChild.Log.WARN, line)));
+  }
+
+  /** Keeps a {@link Recording} of each child. Call it before {@link #start}. */
+  public void record(Recorder.Destination destination) {
+    recordings = destination;
   }
 
   /** Starts the first child, in the background. */
@@ -144,7 +153,9 @@ public final class Supervisor implements Effects {
           replace(conversation, "could not be served: " + e, true);
         }
       }
-      stopChild(STOP_GRACE);
+      Integer status = stopChild(STOP_GRACE).status();
+      recorder.end(
+          "was stopped by the host, and " + (status == null ? "was killed" : exited(status)));
       stderr.flush();
       stray.flush();
       warnings.flush();
@@ -221,6 +232,7 @@ public final class Supervisor implements Effects {
   }
 
   private void startChild(Conversation conversation) {
+    recorder = newRecorder();
     try {
       Child started =
           new Child(
@@ -228,15 +240,35 @@ public final class Supervisor implements Effects {
               launch,
               framing.decoder(handshake.offer().limits()),
               stderr,
-              this::wake);
+              this::wake,
+              recorder);
       child = started;
       lastError = "";
-      task.childStarted(started.pid(), everStarted);
-      everStarted = true;
+      task.childStarted(started.pid(), childrenStarted++ > 0);
       conversation.childStarted(now());
     } catch (IOException e) {
       lose(conversation, "could not be started: " + e.getMessage(), List.of());
     }
+  }
+
+  private Recorder newRecorder() {
+    if (recordings == null) {
+      return Recorder.OFF;
+    }
+    Recording.Header header =
+        new Recording.Header(
+            recordings.component(),
+            recordings.task(),
+            childrenStarted,
+            Instant.now(),
+            framing,
+            handshake.offer().limits(),
+            launch.command(),
+            requireNonNullElse(launch.directory(), Path.of("")).toAbsolutePath());
+    return Recorder.start(
+        recordings.folder(),
+        header,
+        problem -> task.log(new FromChild.Log(FromChild.Log.WARN, problem)));
   }
 
   /**
@@ -250,17 +282,20 @@ public final class Supervisor implements Effects {
     if (status == null) {
       lose(conversation, problem + ", and was killed", exit.lastStderr());
     } else {
-      String ended =
-          "exited with status "
-              + status
-              + (status > SIGNALLED && status < SIGNALLED + 32
-                  ? " (signal " + (status - SIGNALLED) + ")"
-                  : "");
+      String ended = exited(status);
       lose(conversation, isCause ? problem + ", and " + ended : ended, exit.lastStderr());
     }
   }
 
+  private static String exited(int status) {
+    boolean signalled = status > SIGNALLED && status < SIGNALLED + 32;
+    return "exited with status "
+        + status
+        + (signalled ? " (signal " + (status - SIGNALLED) + ")" : "");
+  }
+
   private void lose(Conversation conversation, String problem, List<String> lastStderr) {
+    recorder.end(problem);
     Conversation.Loss loss = conversation.childLost(now());
     restartAt = loss.restartAt();
     StringBuilder message = new StringBuilder("the child ").append(problem);
