@@ -22,6 +22,7 @@
     <module>java-bridge/host</module>
     <module>java-bridge/topology</module>
     <module>tools/bench</module>
+    <module>tools/conformance</module>
     <module>tools/cli</module>
   </modules>
 
