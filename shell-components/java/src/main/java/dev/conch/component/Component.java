@@ -200,6 +200,9 @@ public abstract class Component<S> {
       StreamSchema stream, List<@Nullable Object> values, long valuesWeight, EmitOption options)
       throws ValueException {
     Session current = session();
+    if (current.weigher.framing() == Framing.JSON) {
+      UntypedValues.requireJsonForm(current.handshake.offer().schema(), stream, values);
+    }
     boolean asks = options.needTaskIds && options.task == 0;
     CompletableFuture<List<Integer>> taskIds;
     // As one step, so that no other thread settles an anchor or asks for task ids in between.

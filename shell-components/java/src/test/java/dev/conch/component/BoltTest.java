@@ -173,6 +173,20 @@ class BoltTest {
   }
 
   @Test
+  void jsonNeverTurnsBytesIntoAString() throws Exception {
+    Script script = (bolt, line) -> bolt.emitValues("Word", List.of(new byte[] {1}));
+    try (Host host = new Host(new Wire(Framing.JSON, Form.BATCHED), bolt(script))) {
+      host.lines(1, "go");
+      host.sync();
+      assertThat(host.emits)
+          .map(Emit::refusal)
+          .singleElement()
+          .asString()
+          .contains("field 'word'", "needs the type bytes");
+    }
+  }
+
+  @Test
   void underStormsHostARefusalThrowsAndUnknownMetricsAreDropped() throws Exception {
     Bolt<Text> bolt =
         bolt(

@@ -1,5 +1,8 @@
 package dev.conch.bench;
 
+import java.util.List;
+import java.util.stream.Stream;
+
 /** A library that components are written with, and the script that does the workloads in it. */
 enum Client {
   PYSTORM("python3", "pystorm_api.py"),
@@ -7,14 +10,20 @@ enum Client {
   STORM_PY("python3", "storm_py.py"),
   STORM_JS("node", "storm_js.cjs"),
   CONCH_NODE("node", "conch_node.mjs"),
-  CONCH_JAVA("java", "ConchJava.java");
+  CONCH_JAVA("java -XX:+UseSerialGC -Xmn64m", "ConchJava.java");
 
-  final String interpreter;
+  private final String interpreter;
   final String script;
 
   Client(String interpreter, String script) {
     this.interpreter = interpreter;
     this.script = script;
+  }
+
+  List<String> command(String scriptPath, Workload workload) {
+    return Stream.concat(
+            Stream.of(interpreter.split(" ", -1)), Stream.of(scriptPath, workload.toString()))
+        .toList();
   }
 
   boolean knowsSchemas() {

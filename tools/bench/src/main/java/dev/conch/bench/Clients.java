@@ -32,8 +32,7 @@ public record Clients(Path scripts, Path cache, Map<String, String> conchLibrari
       throws IOException, InterruptedException {
     String script = scripts.resolve(client.script).toString();
     return new Child(
-        List.of(client.interpreter, script, workload.toString()),
-        environment(client, host == Host.CONCH_PROTOBUF));
+        client.command(script, workload), environment(client, host == Host.CONCH_PROTOBUF));
   }
 
   private Map<String, String> environment(Client client, boolean protobuf)
