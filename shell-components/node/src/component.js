@@ -1,4 +1,4 @@
-const { format } = require("node:util");
+const { format, inspect } = require("node:util");
 
 /** @import { LogLevel, Settings } from "../types/index.js" */
 /** @import { Session } from "./runtime/session.js" */
@@ -34,6 +34,11 @@ class Component {
     else console.log(message);
   }
 
+  /** @param {unknown} error */
+  reportError(error) {
+    running(this[SESSION]).error(typeof error === "string" ? error : inspect(error));
+  }
+
   /**
    * @param {string} name
    * @param {unknown} [value]
@@ -47,7 +52,8 @@ class Component {
    * @param {number} value
    */
   reportGauge(name, value) {
-    this.reportMetric(name, { gauge: value });
+    // Storm's own host hands the value as it is to the registered metric.
+    this.reportMetric(name, running(this[SESSION]).isConch ? { gauge: value } : value);
   }
 }
 

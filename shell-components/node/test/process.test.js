@@ -56,6 +56,26 @@ describe("a component's process", { concurrency: 2 }, () => {
     });
   }
 
+  test("reports a text or an exception as an error, and carries on", async (t) => {
+    const source = bolt(`process() {
+      this.reportError("low tide"); this.reportError(new RangeError("high tide")); this.emit([1]);
+    }`);
+    const host = new Host(t, "batched", source);
+    host.tuples([[1]]);
+    await host.sync();
+    assert.match(host.all("error", "msg").join(), /^low tide,RangeError: high tide\n +at /);
+    assert.deepEqual(host.all("emit", "tuple"), [[1]]);
+  });
+
+  test("gives Storm's own host a gauge's bare value", async (t) => {
+    const source = bolt(`registeredMetrics = ["depth"];
+      process() { this.reportGauge("depth", 3); }`);
+    const host = new Host(t, "stock", source);
+    host.tuples([[1]]);
+    await host.sync();
+    assert.deepEqual(host.all("metrics", "params"), [3]);
+  });
+
   test("holds what is printed long before run() from a protobuf host", async (t) => {
     const host = new ProtobufHost(
       t,

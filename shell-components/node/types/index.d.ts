@@ -62,6 +62,8 @@ declare abstract class Component {
   /** Runs once, before any tuple. An exception here ends the process. */
   initialize(conf: Settings, context: Settings): unknown;
   log(message: unknown, level?: LogLevel): void;
+  /** Reports a text or an exception to Storm. The component carries on. */
+  reportError(error: unknown): void;
   /** Adds to a counter, or passes a value to a registered `IShellMetric`. */
   reportMetric(name: string, value?: unknown): void;
   reportGauge(name: string, value: number): void;
