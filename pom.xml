@@ -147,6 +147,8 @@
           <configuration>
             <!-- Tests are short-lived: a quick start matters more than peak speed. -->
             <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+            <!-- Storm and Jazzer print thousands of lines. They are kept in target/surefire-reports. -->
+            <redirectTestOutputToFile>true</redirectTestOutputToFile>
             <systemPropertyVariables>
               <conch.root>${maven.multiModuleProjectDirectory}</conch.root>
             </systemPropertyVariables>
