@@ -11,8 +11,8 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.apache.storm.Config;
 
-/** Reads a task's settings out of Storm's configuration. */
-final class HostConfig {
+/** Reads a task's settings out of Storm's configuration. It loads no class of Storm's. */
+public final class HostConfig {
   private static final int MAX_FRAME_BYTES = 1 << 30;
 
   /** Values are walked by recursion, here and in Kryo, on threads with the default stack. */
@@ -20,11 +20,11 @@ final class HostConfig {
 
   private final Map<String, Object> conf;
 
-  HostConfig(Map<String, Object> conf) {
+  public HostConfig(Map<String, Object> conf) {
     this.conf = conf;
   }
 
-  Settings settings(Duration tick) {
+  public Settings settings(Duration tick) {
     int workerTimeout = positive(Config.SUPERVISOR_WORKER_TIMEOUT_SECS, 30);
     boolean messagesTimeOut = flag(Config.TOPOLOGY_ENABLE_MESSAGE_TIMEOUTS);
     // To Storm, 0 means no cap.
@@ -46,13 +46,13 @@ final class HostConfig {
         tick.toNanos());
   }
 
-  Limits limits() {
+  public Limits limits() {
     return new Limits(
         number("conch.max.frame.bytes", Limits.DEFAULT.maxFrameBytes(), MAX_FRAME_BYTES),
         number("conch.max.depth", Limits.DEFAULT.maxDepth(), MAX_DEPTH));
   }
 
-  boolean offersBatches() {
+  public boolean offersBatches() {
     return flag("conch.batch");
   }
 

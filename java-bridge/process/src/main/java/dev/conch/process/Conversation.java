@@ -78,6 +78,14 @@ public abstract sealed class Conversation permits BoltConversation, SpoutConvers
   /** How far the task is. */
   public abstract ChildStatus status();
 
+  /**
+   * Lets through emits of any width on undeclared streams, for a component known only by its
+   * command.
+   */
+  public final void allowUndeclaredStreams() {
+    emitCheck.allowUndeclared();
+  }
+
   final void childStarted(long now) {
     phase = Phase.HANDSHAKE;
     form = Form.CLASSIC;

@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.IntStream;
 
 /** Holds a child's emits to the streams that its component declares. */
 final class EmitCheck {
@@ -19,6 +20,7 @@ final class EmitCheck {
   private final List<String> declared;
   private final Conformer conformer;
   private final Weigher weigher;
+  private boolean undeclaredAllowed;
 
   EmitCheck(Offer offer, Weigher weigher) {
     offer.outputs().forEach(stream -> outputs.put(stream.wireName(), stream));
@@ -33,11 +35,21 @@ final class EmitCheck {
     this.weigher = weigher;
   }
 
+  void allowUndeclared() {
+    undeclaredAllowed = true;
+  }
+
   /**
    * Gives the emit's values their Storm types, in place, and returns its stream's name on the wire.
    */
   String check(Emit emit) throws ValueException {
     StreamSchema stream = outputs.get(emit.stream());
+    if (stream == null && undeclaredAllowed) {
+      stream =
+          StreamSchema.untyped(
+              emit.stream().isEmpty() ? DEFAULT_STREAM : emit.stream(),
+              IntStream.rangeClosed(1, emit.values().size()).mapToObj(n -> "field" + n).toList());
+    }
     if (stream == null) {
       throw new ValueException(
           "the component declares "

@@ -121,10 +121,18 @@ public final class Supervisor implements Effects {
     LockSupport.unpark(thread);
   }
 
-  /** Stops the child and all that it started, and returns when they are gone. */
-  public void close() {
+  /**
+   * Makes this turn the last, so that no new child starts. It does not wait, as {@link #close}
+   * does.
+   */
+  public void finish() {
     closed = true;
     wake();
+  }
+
+  /** Stops the child and all that it started, and returns when they are gone. */
+  public void close() {
+    finish();
     // Storm interrupts an executor to stop it, and the child must go all the same.
     boolean interrupted = Thread.interrupted();
     try {

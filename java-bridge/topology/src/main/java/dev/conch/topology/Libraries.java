@@ -8,6 +8,7 @@ import dev.conch.wire.Framing;
 import java.io.File;
 import java.net.URI;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -34,6 +35,20 @@ public final class Libraries {
         append("NODE_OPTIONS", " ", "--import=" + register),
         append("RUBYLIB", File.pathSeparator, stormRb.toString()),
         append("CLASSPATH", File.pathSeparator, javaLibrary()));
+  }
+
+  /** Lists are joined, so that a component's own PYTHONPATH does not hide Conch's library. */
+  public static Map<String, String> join(Map<String, String> supplied, Map<String, String> own) {
+    Map<String, String> env = new HashMap<>(supplied);
+    own.forEach((name, value) -> env.merge(name, value, (under, over) -> join(name, over, under)));
+    return env;
+  }
+
+  private static String join(String name, String own, String supplied) {
+    if (name.endsWith("PATH") || name.equals("RUBYLIB")) {
+      return own + File.pathSeparator + supplied;
+    }
+    return name.equals("NODE_OPTIONS") ? supplied + " " + own : own;
   }
 
   /** The library and what it needs, without Storm. Setting CLASSPATH takes away Java's own ".". */

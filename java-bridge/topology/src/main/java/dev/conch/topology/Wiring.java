@@ -5,7 +5,6 @@ import dev.conch.storm.ConchBolt;
 import dev.conch.storm.ConchSpout;
 import dev.conch.topology.files.FileSink;
 import dev.conch.topology.files.FileSource;
-import java.io.File;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
@@ -33,7 +32,7 @@ public final class Wiring {
     }
   }
 
-  private static final int DEFAULT_MAX_SPOUT_PENDING = 10_000;
+  public static final int DEFAULT_MAX_SPOUT_PENDING = 10_000;
 
   private final TopologySpec spec;
   private final Map<String, String> childEnv;
@@ -119,21 +118,8 @@ public final class Wiring {
     return (tick == null ? builder : builder.tick(tick)).build();
   }
 
-  /** Lists are joined, so that a component's own PYTHONPATH does not hide Conch's library. */
   Map<String, String> env(Kind.Command command) {
-    Map<String, String> env = new HashMap<>(childEnv);
-    command
-        .env()
-        .forEach(
-            (name, value) -> env.merge(name, value, (supplied, own) -> join(name, own, supplied)));
-    return env;
-  }
-
-  private static String join(String name, String own, String supplied) {
-    if (name.endsWith("PATH") || name.equals("RUBYLIB")) {
-      return own + File.pathSeparator + supplied;
-    }
-    return name.equals("NODE_OPTIONS") ? supplied + " " + own : own;
+    return Libraries.join(childEnv, command.env());
   }
 
   private static Map<String, Object> settings(ComponentSpec component) {

@@ -5,6 +5,7 @@ import dev.conch.cli.inspect.RouteCommand;
 import dev.conch.cli.run.RunCommand;
 import dev.conch.cli.schema.SchemaCommand;
 import dev.conch.cli.validate.ValidateCommand;
+import dev.conch.cli.workbench.TryCommand;
 import java.io.PrintWriter;
 import java.util.Objects;
 import picocli.CommandLine;
@@ -34,6 +35,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       GraphCommand.class,
       RouteCommand.class,
       RunCommand.class,
+      TryCommand.class,
       ValidateCommand.class,
       SchemaCommand.class,
     })

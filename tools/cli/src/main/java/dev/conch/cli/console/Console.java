@@ -25,7 +25,7 @@ public final class Console {
     write(format(prefix, text));
   }
 
-  static String format(String prefix, String text) {
+  public static String format(String prefix, String text) {
     StringBuilder lines = new StringBuilder();
     for (String line : text.stripTrailing().split("\r?\n", -1)) {
       lines.append(plain(prefix + line)).append('\n');

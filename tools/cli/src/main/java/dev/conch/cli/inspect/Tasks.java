@@ -9,12 +9,12 @@ import org.apache.storm.Config;
 import org.jspecify.annotations.Nullable;
 
 /** A component's tasks, by Storm's rules. Asking Storm itself would mean loading it. */
-record Tasks(int firstId, int count) {
+public record Tasks(int firstId, int count) {
   /** Storm's own components all start with this, and no other does. */
   private static final String SYSTEM_PREFIX = "__";
 
   /** As {@code StormCommon.stormTaskInfo}: ids count from 1, through the components by name. */
-  static Tasks of(TopologySpec topology, ComponentSpec component) {
+  public static Tasks of(TopologySpec topology, ComponentSpec component) {
     int firstId = 1;
     for (ComponentSpec other : topology.components()) {
       if (other.name().compareTo(component.name()) < 0) {
@@ -28,7 +28,7 @@ record Tasks(int firstId, int count) {
   }
 
   /** As {@code TupleUtils.chooseTaskIndex}. */
-  int indexOf(List<@Nullable Object> key) {
+  public int indexOf(List<@Nullable Object> key) {
     return Math.floorMod(Arrays.deepHashCode(key.toArray()), count);
   }
 

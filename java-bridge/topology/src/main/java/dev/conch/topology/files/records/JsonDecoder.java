@@ -71,7 +71,8 @@ public final class JsonDecoder {
     return conformer.conform(type, tidy(type, parse(json)));
   }
 
-  private @Nullable Object parse(String json) throws ValueException {
+  /** Any one JSON value, as it is written. */
+  public @Nullable Object parse(String json) throws ValueException {
     try (JsonParser in = factory.createParser(json)) {
       in.nextToken();
       Object value = JsonValues.read(in);

@@ -1,0 +1,224 @@
+package dev.conch.cli.workbench;
+
+import dev.conch.process.BoltConversation;
+import dev.conch.process.BoltOutput;
+import dev.conch.process.ChildStatus;
+import dev.conch.process.Conversation;
+import dev.conch.process.Input;
+import dev.conch.streams.ValueException;
+import dev.conch.wire.InputTuple;
+import dev.conch.wire.Source;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
+import org.apache.storm.Config;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Feeds a bolt one line at a time, so that whatever it does can be put down to that line. An
+ * input's handle is its line's number.
+ */
+final class BoltTrial extends Trial implements BoltOutput<Long> {
+  private static final InputLines.Line END = new InputLines.Line(0, "", null);
+  private static final int READ_AHEAD = 8;
+  private static final int MAX_FINAL_TICKS = 12;
+
+  /**
+   * How lines are fed.
+   *
+   * @param from the stream of lines that name none
+   * @param typed whether a person is typing them
+   * @param patience how long held inputs are waited for at the end
+   */
+  record Feed(InputLines lines, @Nullable String from, boolean typed, Duration patience) {}
+
+  private final Feed feed;
+  private final TupleParser parser;
+  private final BoltConversation<Long> bolt;
+  private final BlockingQueue<InputLines.Line> lines = new ArrayBlockingQueue<>(READ_AHEAD);
+  private final Set<Long> unsettled = new LinkedHashSet<>();
+  private final boolean tracked;
+  private final long tickSeconds;
+
+  private volatile List<Long> current = List.of();
+  private volatile @Nullable UsageException unreadable;
+  private boolean inputEnded;
+  private int finalTicks;
+  private long quietSince;
+
+  BoltTrial(Subject subject, StormView storm, Transcript transcript, Path pidDir, Feed feed)
+      throws UsageException {
+    super(subject, storm, transcript, pidDir);
+    this.feed = feed;
+    parser = new TupleParser(subject, handshake.offer().limits(), feed.from());
+    bolt = new BoltConversation<>(handshake, settings, supervisor, this);
+    tracked =
+        !(storm.conf().get(Config.TOPOLOGY_ACKER_EXECUTORS) instanceof Number ackers
+            && ackers.intValue() == 0);
+    Duration tick = subject.component().tick();
+    if (tick != null) {
+      tickSeconds = Math.max(1, tick.toSeconds());
+    } else {
+      tickSeconds =
+          storm.conf().get(Config.TOPOLOGY_TICK_TUPLE_FREQ_SECS) instanceof Number seconds
+              ? seconds.longValue()
+              : 0;
+    }
+  }
+
+  @Override
+  Conversation conversation() {
+    return bolt;
+  }
+
+  @Override
+  List<Long> current() {
+    return current;
+  }
+
+  @Override
+  void run(Scratch scratch) throws InterruptedException, UsageException {
+    if (feed.typed()) {
+      transcript.say(parser.help());
+    }
+    Thread reader = new Thread(this::read, "conch-try-input");
+    reader.setDaemon(true);
+    reader.start();
+    try {
+      super.run(scratch);
+    } finally {
+      reader.interrupt();
+    }
+    UsageException failure = unreadable;
+    if (failure != null) {
+      throw failure;
+    }
+  }
+
+  /** On a thread of its own, so that a crash need not wait for the next line. */
+  private void read() {
+    try {
+      try {
+        for (InputLines.Line line = feed.lines().next(); line != null; line = feed.lines().next()) {
+          transcript.promptAnswered();
+          lines.put(line);
+          supervisor.wake();
+        }
+      } catch (UsageException e) {
+        unreadable = e;
+      }
+      lines.put(END);
+      supervisor.wake();
+    } catch (InterruptedException e) {
+      // The trial is over.
+    }
+  }
+
+  @Override
+  public void beforeTurn(long now) {
+    while (!hasEnded() && isIdle()) {
+      current = List.of();
+      if (inputEnded) {
+        windUp();
+        return;
+      }
+      InputLines.Line line = lines.poll();
+      if (line == null) {
+        return;
+      }
+      inputEnded = line.equals(END);
+      quietSince = System.nanoTime();
+      if (!inputEnded) {
+        current = List.of(line.number());
+        offer(line);
+      }
+    }
+  }
+
+  @Override
+  public boolean afterTurn() {
+    if (feed.typed() && !hasEnded() && !inputEnded && isIdle() && lines.isEmpty()) {
+      transcript.prompt();
+    }
+    flush();
+    return false;
+  }
+
+  private boolean isIdle() {
+    ChildStatus status = bolt.status();
+    return status.waitingFor() == null && status.inFlight() == 0;
+  }
+
+  private void offer(InputLines.Line line) {
+    if (line.isTick()) {
+      tick();
+      return;
+    }
+    try {
+      bolt.offer(new Input<>(parser.parse(line), line.number(), tracked));
+      if (tracked) {
+        unsettled.add(line.number());
+      }
+    } catch (ValueException e) {
+      transcript.problem(current, "bad", String.valueOf(e.getMessage()));
+    }
+  }
+
+  private void tick() {
+    List<Source> sources = handshake.offer().inputs();
+    InputTuple tick =
+        new InputTuple(
+            sources.get(sources.size() - 1), Source.SYSTEM_TASK, List.of(Math.max(1, tickSeconds)));
+    transcript.tick(current);
+    bolt.offer(new Input<>(tick, 0L, false));
+  }
+
+  /** The supervisor takes a turn at least once a second, for its heartbeat. */
+  private void windUp() {
+    if (tickSeconds > 0
+        && (finalTicks == 0 || (!unsettled.isEmpty() && finalTicks <= MAX_FINAL_TICKS))) {
+      finalTicks++;
+      quietSince = System.nanoTime();
+      tick();
+    } else if (unsettled.isEmpty()) {
+      end();
+    } else if (System.nanoTime() - quietSince >= feed.patience().toNanos()) {
+      transcript.problem(
+          List.copyOf(unsettled),
+          "unacked",
+          unsettled.size()
+              + (unsettled.size() == 1 ? " input was" : " inputs were")
+              + " neither acked nor failed");
+      end();
+    }
+  }
+
+  @Override
+  public List<Integer> emit(
+      String stream, List<Long> anchors, List<@Nullable Object> values, int task) {
+    return show(anchors.isEmpty() ? current : anchors, stream, values, task, !anchors.isEmpty());
+  }
+
+  @Override
+  public void ack(Long line) {
+    settle(line, true);
+  }
+
+  @Override
+  public void fail(Long line) {
+    settle(line, false);
+  }
+
+  private void settle(long line, boolean acked) {
+    unsettled.remove(line);
+    quietSince = System.nanoTime();
+    transcript.settled(line, acked);
+  }
+
+  @Override
+  public void resetTimeout(Long line) {}
+}

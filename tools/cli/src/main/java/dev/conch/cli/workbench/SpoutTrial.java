@@ -1,0 +1,126 @@
+package dev.conch.cli.workbench;
+
+import dev.conch.process.ChildFault;
+import dev.conch.process.ChildStatus;
+import dev.conch.process.Conversation;
+import dev.conch.process.Settings;
+import dev.conch.process.SpoutConversation;
+import dev.conch.process.SpoutConversation.Outgoing;
+import dev.conch.wire.Emit;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Set;
+
+/** Asks a spout for one tuple at a time, and acks or fails each at once. Tuples count from 1. */
+final class SpoutTrial extends Trial {
+  /** A spout that throws at every call would be asked for ever. */
+  private static final int MAX_FAULTS_IN_A_ROW = 10;
+
+  private record Routed(Outgoing outgoing, List<Integer> tasks) {}
+
+  private final SpoutConversation spout;
+  private final long count;
+  private final Set<Long> toFail;
+  private final Deque<Routed> routing = new ArrayDeque<>();
+  private long taken;
+  private int undelivered;
+  private int faultsInARow;
+
+  SpoutTrial(
+      Subject subject,
+      StormView storm,
+      Transcript transcript,
+      Path pidDir,
+      long count,
+      Set<Long> toFail)
+      throws UsageException {
+    super(subject, storm, transcript, pidDir);
+    this.count = count;
+    this.toFail = toFail;
+    Settings oneAtATime =
+        new Settings(
+            settings.framing(),
+            1,
+            settings.maxHeld(),
+            settings.maxPending(),
+            settings.startTimeout(),
+            settings.timeout(),
+            0,
+            0);
+    spout =
+        new SpoutConversation(
+            handshake, oneAtATime, supervisor, emits -> emits.forEach(this::take));
+    spout.setActive(true);
+  }
+
+  @Override
+  Conversation conversation() {
+    return spout;
+  }
+
+  @Override
+  List<Long> current() {
+    return List.of();
+  }
+
+  /** What one call emits past the count is neither shown nor settled. */
+  private void take(Outgoing outgoing) {
+    Emit emit = outgoing.emit();
+    undelivered++;
+    List<Integer> tasks = List.of();
+    if (taken < count) {
+      try {
+        tasks =
+            show(
+                List.of(taken + 1),
+                outgoing.stream(),
+                emit.values(),
+                emit.task(),
+                emit.id() != null);
+        taken++;
+        faultsInARow = 0;
+        if (emit.id() != null) {
+          transcript.settled(taken, !toFail.contains(taken));
+          spout.settled(outgoing, !toFail.contains(taken));
+        }
+      } catch (IllegalArgumentException e) {
+        spout.rejected(outgoing, e);
+      }
+    }
+    if (emit.needTaskIds()) {
+      routing.add(new Routed(outgoing, tasks));
+    }
+  }
+
+  @Override
+  public void beforeTurn(long now) {
+    for (Routed next = routing.poll(); next != null; next = routing.poll()) {
+      spout.routed(next.outgoing(), next.tasks(), now);
+    }
+    spout.delivered(undelivered, now);
+    undelivered = 0;
+    spout.setActive(taken < count);
+  }
+
+  @Override
+  public boolean afterTurn() {
+    ChildStatus status = spout.status();
+    if (!spout.awaitsAnswer() && status.inFlight() == 0 && (status.finished() || taken == count)) {
+      end();
+    }
+    flush();
+    return false;
+  }
+
+  @Override
+  public void fault(ChildFault fault) {
+    super.fault(fault);
+    if (++faultsInARow == MAX_FAULTS_IN_A_ROW) {
+      transcript.say(
+          "stopped after " + MAX_FAULTS_IN_A_ROW + " problems with no tuple between them");
+      end();
+    }
+  }
+}

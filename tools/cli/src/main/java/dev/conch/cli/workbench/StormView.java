@@ -1,0 +1,187 @@
+package dev.conch.cli.workbench;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.conch.cli.inspect.Tasks;
+import dev.conch.storm.HostConfig;
+import dev.conch.topology.ComponentSpec;
+import dev.conch.topology.Grouping;
+import dev.conch.topology.Wiring;
+import dev.conch.wire.Offer;
+import dev.conch.wire.ToChild;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.apache.storm.Config;
+import org.jspecify.annotations.Nullable;
+import org.snakeyaml.engine.v2.api.Load;
+import org.snakeyaml.engine.v2.api.LoadSettings;
+
+/** What Storm would tell a subject's task, and where it would send the task's emits. */
+final class StormView {
+  /** A bolt that reads one of the subject's streams. */
+  private record Reader(String name, Tasks tasks, ComponentSpec.Input input) {}
+
+  private final Subject subject;
+  private final List<Reader> readers = new ArrayList<>();
+  private final Map<String, Object> conf;
+
+  StormView(Subject subject, Map<String, String> overrides) {
+    this.subject = subject;
+    for (ComponentSpec other : subject.topology().components()) {
+      for (ComponentSpec.Input input : other.inputs()) {
+        if (input.from().equals(subject.component().name())) {
+          readers.add(new Reader(other.name(), Tasks.of(subject.topology(), other), input));
+        }
+      }
+    }
+    conf = stormDefaults();
+    conf.put(Config.TOPOLOGY_MAX_SPOUT_PENDING, Wiring.DEFAULT_MAX_SPOUT_PENDING);
+    conf.putAll(subject.topology().config());
+    conf.putAll(subject.component().config());
+    conf.put(Config.TOPOLOGY_NAME, subject.topology().name());
+    conf.put(Config.STORM_ID, subject.topology().name() + "-1-0");
+    conf.put(Config.STORM_CLUSTER_MODE, "local");
+    conf.put(Config.TOPOLOGY_ENABLE_MESSAGE_TIMEOUTS, false);
+    overrides.forEach((key, text) -> conf.put(key, setting(key, text)));
+  }
+
+  @SuppressWarnings("unchecked")
+  private static Map<String, Object> stormDefaults() {
+    try (InputStream in = requireNonNull(StormView.class.getResourceAsStream("/defaults.yaml"))) {
+      return (Map<String, Object>) yaml().loadFromInputStream(in);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** As with a variable: a component's own setting stays text. */
+  private static Object setting(String key, String text) {
+    boolean typed = key.matches("(topology|conch)\\..*") && text.matches("\\d{1,9}|true|false");
+    return typed ? yaml().loadFromString(text) : text;
+  }
+
+  private static Load yaml() {
+    return new Load(LoadSettings.builder().build());
+  }
+
+  Map<String, Object> conf() {
+    return conf;
+  }
+
+  ToChild.Handshake handshake(Path pidDir) {
+    HostConfig config = new HostConfig(conf);
+    Offer offer =
+        new Offer(
+            config.offersBatches(),
+            config.limits(),
+            subject.sources(),
+            subject.component().outputs().stream().map(ComponentSpec.Output::stream).toList(),
+            subject.topology().schema());
+    return new ToChild.Handshake(conf, pidDir.toString(), context(), offer);
+  }
+
+  /** The keys of {@code TopologyContext.toJSONString}, without Storm's own streams. */
+  private Map<String, Object> context() {
+    ComponentSpec component = subject.component();
+    Map<String, String> tasks = new LinkedHashMap<>();
+    for (ComponentSpec other : subject.topology().components()) {
+      ids(Tasks.of(subject.topology(), other))
+          .forEach(id -> tasks.put(id.toString(), other.name()));
+    }
+    Map<String, List<String>> outputs = new LinkedHashMap<>();
+    component
+        .outputs()
+        .forEach(out -> outputs.put(out.stream().wireName(), out.stream().columnNames()));
+    Map<String, Map<String, Object>> targets = new LinkedHashMap<>();
+    for (Reader reader : readers) {
+      put(
+          targets,
+          reader.input().stream().wireName(),
+          reader.name(),
+          describe(reader.input().grouping()));
+    }
+    Map<String, Map<String, Object>> groupings = new LinkedHashMap<>();
+    Map<String, Map<String, Object>> fields = new LinkedHashMap<>();
+    for (ComponentSpec.Input input : component.inputs()) {
+      String stream = input.stream().wireName();
+      put(groupings, input.from(), stream, describe(input.grouping()));
+      // pystorm makes a namedtuple of these, and a dot would crash it.
+      put(
+          fields,
+          input.from(),
+          stream,
+          input.stream().columnNames().stream().map(name -> name.replace('.', '_')).toList());
+    }
+    return Map.of(
+        "taskid", subject.task(component.name()),
+        "componentid", component.name(),
+        "task->component", tasks,
+        "streams", List.copyOf(outputs.keySet()),
+        "stream->outputfields", outputs,
+        "stream->target->grouping", targets,
+        "source->stream->grouping", groupings,
+        "source->stream->fields", fields);
+  }
+
+  private static void put(
+      Map<String, Map<String, Object>> table, String row, String key, Object value) {
+    table.computeIfAbsent(row, unused -> new LinkedHashMap<>()).put(key, value);
+  }
+
+  private static Map<String, Object> describe(Grouping grouping) {
+    return switch (grouping.mode()) {
+      case FIELDS, GLOBAL -> Map.of("type", "FIELDS", "fields", grouping.columns());
+      case PARTIAL_KEY -> Map.of("type", "CUSTOM_SERIALIZED");
+      default -> Map.of("type", grouping.mode().name());
+    };
+  }
+
+  /**
+   * The tasks that get an emit, which is direct if {@code task} is not 0. Where Storm would choose
+   * freely, it is the first. Throws where Storm would refuse it.
+   */
+  List<Integer> route(String stream, List<@Nullable Object> values, int task) {
+    if (subject.bare()) {
+      return task == 0 ? List.of() : List.of(task);
+    }
+    List<Reader> subscribed =
+        readers.stream()
+            .filter(reader -> reader.input().stream().wireName().equals(stream))
+            .toList();
+    boolean direct = subject.output(stream).orElseThrow().direct();
+    if (task == 0 && direct) {
+      throw new IllegalArgumentException("the stream is direct, and the emit names no task");
+    } else if (task == 0) {
+      return subscribed.stream().flatMap(reader -> choose(reader, values).stream()).toList();
+    } else if (subscribed.stream().noneMatch(reader -> ids(reader.tasks()).contains(task))) {
+      throw new IllegalArgumentException("task " + task + " does not subscribe to the stream");
+    } else if (!direct) {
+      throw new IllegalArgumentException("the emit names a task, and the stream is not direct");
+    }
+    return List.of(task);
+  }
+
+  private static List<Integer> choose(Reader reader, List<@Nullable Object> values) {
+    Grouping grouping = reader.input().grouping();
+    if (grouping.mode() == Grouping.Mode.ALL) {
+      return ids(reader.tasks());
+    } else if (grouping.mode() != Grouping.Mode.FIELDS) {
+      return List.of(reader.tasks().firstId());
+    }
+    List<String> names = reader.input().stream().columnNames();
+    List<@Nullable Object> key = new ArrayList<>();
+    grouping.columns().forEach(name -> key.add(values.get(names.indexOf(name))));
+    return List.of(reader.tasks().firstId() + reader.tasks().indexOf(key));
+  }
+
+  private static List<Integer> ids(Tasks tasks) {
+    return IntStream.range(tasks.firstId(), tasks.firstId() + tasks.count()).boxed().toList();
+  }
+}

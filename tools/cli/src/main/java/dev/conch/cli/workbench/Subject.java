@@ -1,0 +1,114 @@
+package dev.conch.cli.workbench;
+
+import dev.conch.cli.Installation;
+import dev.conch.cli.inspect.Tasks;
+import dev.conch.process.Launch;
+import dev.conch.streams.Schema;
+import dev.conch.streams.StreamSchema;
+import dev.conch.streams.file.Suggestions;
+import dev.conch.topology.ComponentSpec;
+import dev.conch.topology.Grouping;
+import dev.conch.topology.Kind;
+import dev.conch.topology.Libraries;
+import dev.conch.topology.TopologySpec;
+import dev.conch.wire.Framing;
+import dev.conch.wire.Source;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The component on trial, as the first of its tasks in a topology. A bare command gets a topology
+ * made up around it.
+ *
+ * @param bare whether all that is known of it comes from the command line
+ */
+record Subject(TopologySpec topology, ComponentSpec component, Launch launch, boolean bare) {
+  /** A component of a topology file. */
+  static Subject in(TopologySpec topology, String name) throws UsageException {
+    List<String> names = topology.components().stream().map(ComponentSpec::name).toList();
+    if (!names.contains(name)) {
+      throw new UsageException(
+          "the topology has no component '" + name + "'; " + Suggestions.fix(name, names));
+    }
+    ComponentSpec component = topology.components().get(names.indexOf(name));
+    if (!(component.kind() instanceof Kind.Command command)) {
+      throw new UsageException("'" + name + "' has no 'command', so it has no child to try");
+    }
+    return new Subject(
+        topology, component, launch(command.command(), topology.directory(), command.env()), false);
+  }
+
+  /** A command that runs in the current directory. With no {@code input} it is a spout. */
+  static Subject of(
+      List<String> command, @Nullable StreamSchema input, List<StreamSchema> outputs) {
+    Kind kind = new Kind.Command(command, Map.of());
+    List<ComponentSpec> components = new ArrayList<>();
+    List<ComponentSpec.Input> inputs = new ArrayList<>();
+    if (input != null) {
+      components.add(
+          new ComponentSpec("input", kind, List.of(), outputs(List.of(input)), 1, null, Map.of()));
+      inputs.add(
+          new ComponentSpec.Input("input", input, new Grouping(Grouping.Mode.SHUFFLE, List.of())));
+    }
+    ComponentSpec component =
+        new ComponentSpec("component", kind, inputs, outputs(outputs), 1, null, Map.of());
+    components.add(component);
+    Path here = Path.of("").toAbsolutePath();
+    return new Subject(
+        new TopologySpec("try", here, Schema.EMPTY, Map.of(), components),
+        component,
+        launch(command, here, Map.of()),
+        true);
+  }
+
+  /** A launch with Conch's libraries supplied. */
+  static Launch launch(List<String> command, Path directory, Map<String, String> env) {
+    return new Launch(
+        command, directory, Libraries.join(Libraries.environment(Installation.root()), env));
+  }
+
+  private static List<ComponentSpec.Output> outputs(List<StreamSchema> streams) {
+    return streams.stream().map(stream -> new ComponentSpec.Output(stream, false)).toList();
+  }
+
+  Subject withFraming(Framing framing) {
+    return new Subject(topology.withFraming(framing), component, launch, bare);
+  }
+
+  /** Whether nothing says what it emits. */
+  boolean emitsAnything() {
+    return bare && component.outputs().isEmpty();
+  }
+
+  /** The streams that reach a bolt, and last its ticks. */
+  List<Source> sources() {
+    List<Source> sources = new ArrayList<>();
+    for (ComponentSpec.Input input : component.inputs()) {
+      sources.add(new Source(sources.size(), input.from(), input.stream()));
+    }
+    if (!sources.isEmpty()) {
+      sources.add(Source.ticks(sources.size(), topology.schema()));
+    }
+    return sources;
+  }
+
+  /** The first task of the component with this name. */
+  int task(String name) {
+    return topology.components().stream()
+        .filter(other -> other.name().equals(name))
+        .mapToInt(other -> Tasks.of(topology, other).firstId())
+        .findAny()
+        .orElseThrow();
+  }
+
+  /** A stream that the component declares, by its name on the wire. */
+  Optional<ComponentSpec.Output> output(String stream) {
+    return component.outputs().stream()
+        .filter(output -> output.stream().wireName().equals(stream))
+        .findAny();
+  }
+}

@@ -1,0 +1,134 @@
+package dev.conch.cli.workbench;
+
+import dev.conch.process.ChildFault;
+import dev.conch.process.Conversation;
+import dev.conch.process.Settings;
+import dev.conch.process.Supervisor;
+import dev.conch.storm.HostConfig;
+import dev.conch.streams.StreamSchema;
+import dev.conch.topology.ComponentSpec;
+import dev.conch.wire.FromChild;
+import dev.conch.wire.ToChild;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CountDownLatch;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Stands in for Storm around one supervised child, until its work is done or it crashes. Unless a
+ * method says otherwise, it runs on the supervisor's thread.
+ */
+abstract sealed class Trial implements Supervisor.Task permits BoltTrial, SpoutTrial {
+  /** The host's plans for the next child, which a trial does not start. */
+  private static final Pattern RESTART =
+      Pattern.compile("; (failed the input .*; )?starting a new child.*");
+
+  final Subject subject;
+  final StormView storm;
+  final Transcript transcript;
+  final ToChild.Handshake handshake;
+  final Settings settings;
+  final Supervisor supervisor;
+
+  private final CountDownLatch ended = new CountDownLatch(1);
+
+  Trial(Subject subject, StormView storm, Transcript transcript, Path pidDir)
+      throws UsageException {
+    this.subject = subject;
+    this.storm = storm;
+    this.transcript = transcript;
+    try {
+      handshake = storm.handshake(pidDir);
+      settings = new HostConfig(storm.conf()).settings(Duration.ZERO);
+    } catch (IllegalArgumentException e) {
+      throw new UsageException(String.valueOf(e.getMessage()));
+    }
+    supervisor =
+        new Supervisor(
+            subject.component().name(), subject.launch(), handshake, settings.framing(), this);
+  }
+
+  abstract Conversation conversation();
+
+  /** The input that the child is working on, if there is one. */
+  abstract List<Long> current();
+
+  /** Runs the trial, on the caller's thread, and returns when the child is gone. */
+  void run(Scratch scratch) throws InterruptedException, UsageException {
+    if (subject.emitsAnything()) {
+      conversation().allowUndeclaredStreams();
+    }
+    supervisor.start(conversation());
+    scratch.onClose(supervisor::close);
+    ended.await();
+    supervisor.close();
+  }
+
+  /** Any thread may call it. */
+  final void end() {
+    supervisor.finish();
+    ended.countDown();
+  }
+
+  final boolean hasEnded() {
+    return ended.getCount() == 0;
+  }
+
+  /** Shows an emit and returns where it would go, or throws if Storm would refuse it. */
+  final List<Integer> show(
+      List<Long> at, String stream, List<@Nullable Object> values, int task, boolean tracked) {
+    List<Integer> tasks = storm.route(stream, values, task);
+    Optional<StreamSchema> declared = subject.output(stream).map(ComponentSpec.Output::stream);
+    transcript.emit(
+        at,
+        declared.map(StreamSchema::name).orElse(stream),
+        declared.map(StreamSchema::columnNames).orElse(List.of()),
+        values,
+        task,
+        tracked);
+    return tasks;
+  }
+
+  final void flush() {
+    if (!transcript.flush()) {
+      end();
+    }
+  }
+
+  @Override
+  public void fault(ChildFault fault) {
+    String who =
+        subject.component().name() + " (" + String.join(" ", subject.launch().command()) + "): ";
+    String message = String.valueOf(fault.getMessage());
+    String problem = message.startsWith(who) ? message.substring(who.length()) : message;
+    switch (fault.kind()) {
+      case REPORTED -> transcript.problem(current(), "error", problem);
+      case REFUSED -> transcript.problem(current(), "refused", problem);
+      case START, IDLE_CRASH, CRASH -> {
+        transcript.problem(current(), "crash", RESTART.matcher(problem).replaceFirst(""));
+        end();
+      }
+    }
+  }
+
+  /** Standard error has a thread of its own, which calls this too. */
+  @Override
+  public final void log(FromChild.Log line) {
+    transcript.log(current(), line);
+    supervisor.wake();
+  }
+
+  @Override
+  public final void metric(FromChild.Metric metric) {
+    transcript.metric(current(), metric);
+  }
+
+  @Override
+  public final void childStarted(long pid, boolean replacement) {}
+
+  @Override
+  public final void measured(int tuples, long roundTripNanos) {}
+}

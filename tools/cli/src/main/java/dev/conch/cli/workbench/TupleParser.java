@@ -1,0 +1,101 @@
+package dev.conch.cli.workbench;
+
+import dev.conch.streams.ValueException;
+import dev.conch.topology.files.records.JsonDecoder;
+import dev.conch.wire.InputTuple;
+import dev.conch.wire.Limits;
+import dev.conch.wire.Source;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Makes a bolt's input of a line: JSON, behind the name of its stream if there are several. */
+final class TupleParser {
+  private static final Pattern NAMED =
+      Pattern.compile("([^\\s\\[{\"]+)\\s*([\\[{].*)", Pattern.DOTALL);
+
+  private final Subject subject;
+  private final List<Source> sources;
+  private final int[] tasks;
+  private final JsonDecoder json;
+  private final @Nullable Source usual;
+
+  /** {@code from} names the stream of the lines that name none. */
+  TupleParser(Subject subject, Limits limits, @Nullable String from) throws UsageException {
+    List<Source> all = subject.sources();
+    this.subject = subject;
+    this.sources = all.subList(0, all.size() - 1);
+    this.tasks = sources.stream().mapToInt(source -> subject.task(source.component())).toArray();
+    this.json = new JsonDecoder(subject.topology().schema(), limits.maxDepth());
+    try {
+      this.usual = from != null ? find(from) : sources.size() == 1 ? sources.get(0) : null;
+    } catch (ValueException e) {
+      throw new UsageException("--from: " + e.getMessage());
+    }
+  }
+
+  InputTuple parse(InputLines.Line line) throws ValueException {
+    if (line.problem() != null) {
+      throw new ValueException(line.problem());
+    }
+    Matcher named = NAMED.matcher(line.text());
+    boolean hasName = named.matches();
+    Source source = hasName ? find(named.group(1)) : usual;
+    if (source == null) {
+      throw new ValueException(
+          "the bolt has several inputs: start the line with one of "
+              + choices()
+              + ", or use --from");
+    }
+    return new InputTuple(
+        source,
+        tasks[source.index()],
+        json.record(source.stream(), hasName ? named.group(2) : line.text()));
+  }
+
+  /** What can be typed, in words. */
+  String help() {
+    StringBuilder help = new StringBuilder("type a tuple as JSON, or 'tick'; Ctrl-D ends");
+    for (Source source : sources) {
+      help.append("\n  ")
+          .append(fullName(source))
+          .append(' ')
+          .append(source.stream().columnNames());
+    }
+    return help.toString();
+  }
+
+  private Source find(String name) throws ValueException {
+    List<Source> found =
+        sources.stream()
+            .filter(
+                source ->
+                    name.equals(fullName(source))
+                        || name.equals(source.component())
+                        || name.equals(source.stream().name())
+                        || name.equals(source.stream().wireName()))
+            .toList();
+    if (found.size() != 1) {
+      throw new ValueException(
+          "'"
+              + name
+              + "' names "
+              + (found.isEmpty() ? "no input" : "several inputs")
+              + " of '"
+              + subject.component().name()
+              + "'; use one of "
+              + choices());
+    }
+    return found.get(0);
+  }
+
+  private String choices() {
+    return sources.stream().map(TupleParser::fullName).collect(Collectors.joining(", "));
+  }
+
+  private static String fullName(Source source) {
+    return source.component() + "/" + source.stream().name();
+  }
+}
