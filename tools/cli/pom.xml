@@ -19,6 +19,11 @@
     </dependency>
     <dependency>
       <groupId>dev.conch</groupId>
+      <artifactId>conch-conformance</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.conch</groupId>
       <artifactId>conch-bench</artifactId>
       <version>${project.version}</version>
     </dependency>

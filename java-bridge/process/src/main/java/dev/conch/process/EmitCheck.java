@@ -13,7 +13,7 @@ import java.util.Objects;
 import java.util.stream.IntStream;
 
 /** Holds a child's emits to the streams that its component declares. */
-final class EmitCheck {
+public final class EmitCheck {
   private static final String DEFAULT_STREAM = "default";
 
   private final Map<String, StreamSchema> outputs = new HashMap<>();
@@ -22,7 +22,7 @@ final class EmitCheck {
   private final Weigher weigher;
   private boolean undeclaredAllowed;
 
-  EmitCheck(Offer offer, Weigher weigher) {
+  public EmitCheck(Offer offer, Weigher weigher) {
     offer.outputs().forEach(stream -> outputs.put(stream.wireName(), stream));
     StreamSchema unnamed =
         outputs.size() == 1 ? offer.outputs().get(0) : outputs.get(DEFAULT_STREAM);
@@ -42,7 +42,7 @@ final class EmitCheck {
   /**
    * Gives the emit's values their Storm types, in place, and returns its stream's name on the wire.
    */
-  String check(Emit emit) throws ValueException {
+  public String check(Emit emit) throws ValueException {
     StreamSchema stream = outputs.get(emit.stream());
     if (stream == null && undeclaredAllowed) {
       stream =

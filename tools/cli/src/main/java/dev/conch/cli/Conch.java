@@ -32,6 +32,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
     subcommands = {
       BenchCommand.class,
       ClasspathCommand.class,
+      ConformCommand.class,
       GraphCommand.class,
       RouteCommand.class,
       RunCommand.class,

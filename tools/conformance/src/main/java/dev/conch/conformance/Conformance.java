@@ -1,0 +1,118 @@
+package dev.conch.conformance;
+
+import dev.conch.conformance.play.Lane;
+import dev.conch.conformance.play.Trial;
+import dev.conch.conformance.report.Report;
+import dev.conch.conformance.report.Result;
+import dev.conch.conformance.suite.Case;
+import dev.conch.conformance.suite.Mode;
+import dev.conch.streams.file.Suggestions;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/** Tests a client: {@code run(Trial.of(launch), CaseFiles.builtIn())}. */
+public final class Conformance {
+  /** No child answered the handshake. The message says why, on several lines. */
+  public static final class StartException extends Exception {
+    private static final long serialVersionUID = 1;
+
+    StartException(String why) {
+      super("the client did not start: " + why);
+    }
+  }
+
+  private Conformance() {}
+
+  /** The cases that the ids or globs name. Throws if one of those names none. */
+  public static List<Case> select(List<Case> cases, List<String> globs) {
+    Set<String> ids = new HashSet<>();
+    List<String> all = cases.stream().map(Case::id).toList();
+    for (String glob : globs) {
+      Pattern pattern =
+          Pattern.compile(Pattern.quote(glob).replace("*", "\\E.*\\Q").replace("?", "\\E.\\Q"));
+      List<String> named = all.stream().filter(pattern.asMatchPredicate()).toList();
+      if (named.isEmpty()) {
+        throw new IllegalArgumentException(
+            "no case matches '"
+                + glob
+                + "'"
+                + Suggestions.closest(glob, all)
+                    .map(id -> "; did you mean '" + id + "'?")
+                    .orElse(""));
+      }
+      ids.addAll(named);
+    }
+    return cases.stream().filter(each -> ids.contains(each.id())).toList();
+  }
+
+  /** Plays each case in each of its modes. Modes and roles run side by side. */
+  public static Report run(Trial trial, List<Case> cases)
+      throws StartException, InterruptedException {
+    List<Result> results = new ArrayList<>();
+    List<Callable<Lane.Outcome>> lanes = new ArrayList<>();
+    for (Mode mode : Mode.ALL) {
+      for (String role : Case.ROLES) {
+        List<Case> claimed = new ArrayList<>();
+        cases.stream()
+            .filter(each -> each.role().equals(role) && each.modes().contains(mode))
+            .forEach(
+                each ->
+                    trial
+                        .excuse(each, mode)
+                        .ifPresentOrElse(
+                            why -> results.add(Result.skipped(each, mode, why)),
+                            () -> claimed.add(each)));
+        if (!claimed.isEmpty()) {
+          lanes.add(new Lane(trial, mode, role, claimed)::run);
+        }
+      }
+    }
+    List<Lane.Outcome> outcomes = sideBySide(lanes);
+    outcomes.forEach(outcome -> results.addAll(outcome.results()));
+    if (outcomes.stream().allMatch(outcome -> outcome.startFailure() != null)
+        && results.stream().anyMatch(Result::isFailure)) {
+      Result failure = Objects.requireNonNull(outcomes.get(0).startFailure());
+      throw new StartException(
+          failure.message()
+              + failure.exchange().stream()
+                  .map(line -> "\n  " + line)
+                  .collect(Collectors.joining()));
+    }
+    List<String> order = cases.stream().map(Case::id).toList();
+    results.sort(
+        Comparator.comparingInt((Result result) -> order.indexOf(result.id()))
+            .thenComparingInt(result -> Mode.ALL.indexOf(result.mode())));
+    return trial.known().judge(results);
+  }
+
+  private static List<Lane.Outcome> sideBySide(List<Callable<Lane.Outcome>> lanes)
+      throws StartException, InterruptedException {
+    ExecutorService threads = Executors.newCachedThreadPool();
+    try {
+      List<Lane.Outcome> outcomes = new ArrayList<>();
+      for (Future<Lane.Outcome> lane : threads.invokeAll(lanes)) {
+        outcomes.add(lane.get());
+      }
+      return outcomes;
+    } catch (ExecutionException e) {
+      if (e.getCause() instanceof IOException cause) {
+        throw new StartException(String.valueOf(cause.getMessage()));
+      }
+      throw new IllegalStateException(e);
+    } finally {
+      threads.shutdownNow();
+    }
+  }
+}

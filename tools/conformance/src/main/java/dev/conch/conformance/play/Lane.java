@@ -1,0 +1,188 @@
+package dev.conch.conformance.play;
+
+import dev.conch.conformance.report.Result;
+import dev.conch.conformance.suite.Case;
+import dev.conch.conformance.suite.Item;
+import dev.conch.conformance.suite.Mode;
+import dev.conch.conformance.suite.Opening;
+import dev.conch.conformance.suite.Step;
+import dev.conch.streams.ValueException;
+import dev.conch.wire.Form;
+import dev.conch.wire.Framing;
+import dev.conch.wire.Weigher;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The cases of one mode and role, played in turn, on one child for as long as it behaves. */
+public final class Lane {
+  /** The time that unforeseen failures may cost, so that a client that hangs is soon done with. */
+  private static final Duration LOSS_LIMIT = Duration.ofSeconds(25);
+
+  /**
+   * What became of the cases.
+   *
+   * @param startFailure why the first child did not start, if it did not
+   */
+  public record Outcome(List<Result> results, @Nullable Result startFailure) {}
+
+  private final Trial trial;
+  private final Mode mode;
+  private final String role;
+  private final List<Case> cases;
+  private @Nullable Player shared;
+  private Duration lost = Duration.ZERO;
+  private boolean restartIsLoss;
+
+  public Lane(Trial trial, Mode mode, String role, List<Case> cases) {
+    this.trial = trial;
+    this.mode = mode;
+    this.role = role;
+    this.cases = cases;
+  }
+
+  public Outcome run() throws IOException, InterruptedException {
+    Session first = start(Opening.USUAL);
+    shared = new Player(first);
+    try {
+      try {
+        first.greet(false);
+      } catch (Violation e) {
+        retire();
+        return notStarted(
+            Result.failed(
+                cases.get(0),
+                mode,
+                String.valueOf(e.getMessage()),
+                first.exchange.lines(),
+                Duration.ZERO));
+      }
+      if (mode.batched() && first.form() != Form.BATCHED && trial.forms().isEmpty()) {
+        return new Outcome(
+            cases.stream()
+                .map(
+                    each ->
+                        Result.skipped(each, mode, "the client does not take up the batched form"))
+                .toList(),
+            null);
+      }
+      List<Result> results = new ArrayList<>();
+      for (Case each : cases) {
+        String obstacle = obstacle(each, first.form());
+        if (obstacle != null) {
+          results.add(Result.skipped(each, mode, obstacle));
+        } else if (lost.compareTo(LOSS_LIMIT) >= 0) {
+          results.add(Result.notRun(each, mode, "earlier failures in this mode took too long"));
+        } else {
+          results.add(play(each));
+        }
+      }
+      return new Outcome(results, null);
+    } finally {
+      retire();
+    }
+  }
+
+  private Outcome notStarted(Result failure) {
+    if (mode.framing() == Framing.PROTOBUF && trial.framings().isEmpty()) {
+      return new Outcome(
+          cases.stream()
+              .map(
+                  each ->
+                      Result.skipped(
+                          each, mode, "the client does not answer a handshake in protobuf"))
+              .toList(),
+          failure);
+    }
+    Stream<Result> rest =
+        cases.stream()
+            .skip(1)
+            .map(each -> Result.notRun(each, mode, "the " + role + " did not start"));
+    return new Outcome(Stream.concat(Stream.of(failure), rest).toList(), failure);
+  }
+
+  private @Nullable String obstacle(Case each, Form form) {
+    if (form == Form.CLASSIC && each.needs().contains("offer")) {
+      return "the client lacks the feature 'offer'";
+    }
+    Opening opening = Objects.requireNonNullElse(each.opening(), Opening.USUAL);
+    Weigher weigher =
+        mode.framing().weigher(opening.limits(), opening.offer() ? form : Form.CLASSIC);
+    try {
+      for (Step step : each.steps()) {
+        for (Item item : step instanceof Step.Send send ? send.items() : List.<Item>of()) {
+          if (item instanceof Item.Input input) {
+            weigher.weigh(input.tuple().source().stream(), input.tuple().values());
+          }
+        }
+      }
+      return null;
+    } catch (ValueException e) {
+      return "the host cannot send this client one of the values";
+    }
+  }
+
+  private Result play(Case each) throws IOException, InterruptedException {
+    long began = System.nanoTime();
+    Opening own = each.opening();
+    Player player = own == null ? shared : null;
+    boolean fresh = player == null;
+    if (player == null) {
+      player = new Player(start(Objects.requireNonNullElse(own, Opening.USUAL)));
+    }
+    if (own == null) {
+      shared = null;
+    }
+    Session session = player.session();
+    String failure = null;
+    List<String> exchange = List.of();
+    boolean keep = false;
+    try {
+      if (fresh) {
+        session.greet(own != null);
+      }
+      if (own == null) {
+        lost = lost.plusNanos(restartIsLoss ? System.nanoTime() - began : 0);
+        restartIsLoss = false;
+        session.exchange.clear();
+      }
+      player.play(each);
+      keep = own == null && player.isReusable();
+    } catch (Violation e) {
+      failure = String.valueOf(e.getMessage());
+      exchange = session.exchange.lines();
+    } finally {
+      if (keep) {
+        shared = player;
+      } else {
+        session.close();
+      }
+    }
+    Duration took = Duration.ofNanos(System.nanoTime() - began);
+    if (failure == null) {
+      return Result.passed(each, mode, took);
+    } else if (!trial.known().lists(each.id(), mode)) {
+      lost = lost.plus(took);
+      restartIsLoss |= own == null;
+    }
+    // A child that died may have said why only since; one that we stopped says nothing of use.
+    return Result.failed(
+        each, mode, failure, session.hasEnded() ? session.exchange.lines() : exchange, took);
+  }
+
+  private Session start(Opening opening) throws IOException {
+    return new Session(trial.launch(), mode, role, opening, trial.timeout());
+  }
+
+  private void retire() throws IOException {
+    Player player = shared;
+    shared = null;
+    if (player != null) {
+      player.session().close();
+    }
+  }
+}

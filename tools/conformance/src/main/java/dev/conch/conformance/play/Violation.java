@@ -1,0 +1,13 @@
+package dev.conch.conformance.play;
+
+import dev.conch.conformance.suite.Values;
+
+/** The child did not do what the case or the protocol asks. */
+final class Violation extends RuntimeException {
+  private static final long serialVersionUID = 1;
+  private static final int SHOWN = 1000;
+
+  Violation(String what) {
+    super(Values.clip(what, SHOWN), null, false, false);
+  }
+}

@@ -1,0 +1,39 @@
+package dev.conch.conformance.suite;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One test of a client.
+ *
+ * @param rule an anchor in docs/protocol.md
+ * @param level {@code must} or {@code should}
+ * @param role {@code bolt} or {@code spout}
+ * @param needs the features without which it is skipped, its role among them
+ * @param opening the handshake of its own child, or null if it can share one
+ */
+public record Case(
+    String id,
+    String title,
+    String rule,
+    String level,
+    String role,
+    List<Mode> modes,
+    List<String> needs,
+    @Nullable Opening opening,
+    List<Step> steps) {
+  public static final List<String> LEVELS = List.of("must", "should");
+  public static final List<String> ROLES = List.of("bolt", "spout");
+  public static final List<String> FEATURES =
+      List.of(
+          "offer",
+          "bolt",
+          "spout",
+          "direct",
+          "task-ids",
+          "fields",
+          "errors",
+          "recovery",
+          "metrics",
+          "print");
+}

@@ -1,0 +1,5 @@
+/** The cases as data, and the reading of their files. docs/conformance.md gives the format. */
+@NullMarked
+package dev.conch.conformance.suite;
+
+import org.jspecify.annotations.NullMarked;
