@@ -67,7 +67,7 @@ final class EventReader {
         event.allow(kind, "value");
         events.add(
             new Event.Measured(
-                kind.equals("gauge"), event.at(kind).text(), event.at("value").number()));
+                kind.equals("gauge"), event.at(kind).text(), event.at("value").amount()));
       }
       default -> event.reject("an event is 'sync' or 'finish', or has one of the keys " + KINDS);
     }

@@ -74,6 +74,14 @@ record Fields(Node node, int turn) {
     return has(key) ? at(key).number() : otherwise;
   }
 
+  double amount() {
+    if (value() instanceof Number number) {
+      return number.doubleValue();
+    }
+    reject("this must be a number");
+    return 0;
+  }
+
   /** One number, or a list of them. */
   List<Integer> numbers() {
     return node instanceof Node.Sequence

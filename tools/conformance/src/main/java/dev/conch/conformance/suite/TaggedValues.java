@@ -6,13 +6,15 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HexFormat;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The values that YAML cannot write exactly, or briefly. */
 final class TaggedValues {
   static final List<String> TAGS =
-      List.of("$count", "$bytes", "$time", "$int", "$float", "$double", "$repeat", "$nest");
+      List.of("$count", "$bytes", "$time", "$int", "$float", "$double", "$map", "$repeat", "$nest");
 
   private TaggedValues() {}
 
@@ -25,6 +27,7 @@ final class TaggedValues {
         case "$int" -> integer(new BigInteger(argument.text()));
         case "$float" -> Float.valueOf(argument.text());
         case "$double" -> Double.valueOf(argument.text());
+        case "$map" -> map(argument.items());
         default -> multiply(tag, argument.items());
       };
     } catch (IllegalArgumentException | DateTimeException e) {
@@ -35,6 +38,18 @@ final class TaggedValues {
 
   private static Object integer(BigInteger number) {
     return number.bitLength() < Long.SIZE ? (Object) number.longValue() : number;
+  }
+
+  private static Object map(List<Fields> pairs) {
+    Map<String, @Nullable Object> map = new LinkedHashMap<>();
+    for (Fields pair : pairs) {
+      List<@Nullable Object> entry = pair.values();
+      if (entry.size() != 2) {
+        throw new IllegalArgumentException("write [[KEY, VALUE], ...]");
+      }
+      map.put(String.valueOf(entry.get(0)), entry.get(1));
+    }
+    return map;
   }
 
   private static @Nullable Object multiply(String tag, List<Fields> pair) {

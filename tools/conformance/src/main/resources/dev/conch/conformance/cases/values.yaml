@@ -208,8 +208,8 @@
   level: must
   title: Keeps keys that are empty, numeric, dotted or beyond ASCII
   steps:
-    - send: [{steps: emit facts ack, value: {"": 1, "7": 2, a.b: 3, é: 4}}]
-    - expect: [{emit: [{"": 1, "7": 2, a.b: 3, é: 4}]}, {note: "[{=1,7=2,a.b=3,é=4}]"}, {ack: 1}]
+    - send: [{steps: emit facts ack, value: {$map: [["", 1], ["7", 2], [a.b, 3], [é, 4]]}}]
+    - expect: [{emit: [{$map: [["", 1], ["7", 2], [a.b, 3], [é, 4]]}]}, {note: "[{=1,7=2,a.b=3,é=4}]"}, {ack: 1}]
 
 - id: values.reserved-keys
   rule: maps
