@@ -119,15 +119,19 @@ final class StormView {
           stream,
           input.stream().columnNames().stream().map(name -> name.replace('.', '_')).toList());
     }
-    return Map.of(
-        "taskid", subject.task(component.name()),
-        "componentid", component.name(),
-        "task->component", tasks,
-        "streams", List.copyOf(outputs.keySet()),
-        "stream->outputfields", outputs,
-        "stream->target->grouping", targets,
-        "source->stream->grouping", groupings,
-        "source->stream->fields", fields);
+    Map<String, Object> context = new LinkedHashMap<>();
+    context.put("taskid", subject.task(component.name()));
+    context.put("componentid", component.name());
+    context.put("task->component", tasks);
+    context.put("streams", List.copyOf(outputs.keySet()));
+    // An empty table would say that the component may emit nothing.
+    if (!subject.emitsAnything()) {
+      context.put("stream->outputfields", outputs);
+    }
+    context.put("stream->target->grouping", targets);
+    context.put("source->stream->grouping", groupings);
+    context.put("source->stream->fields", fields);
+    return context;
   }
 
   private static void put(

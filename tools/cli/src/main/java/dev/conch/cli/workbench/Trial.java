@@ -106,7 +106,13 @@ abstract sealed class Trial implements Supervisor.Task permits BoltTrial, SpoutT
     String problem = message.startsWith(who) ? message.substring(who.length()) : message;
     switch (fault.kind()) {
       case REPORTED -> transcript.problem(current(), "error", problem);
-      case REFUSED -> transcript.problem(current(), "refused", problem);
+      case REFUSED ->
+          transcript.problem(
+              current(),
+              "refused",
+              subject.emitsAnything()
+                  ? problem + "\n(--emits declares a command's streams and fields)"
+                  : problem);
       case START, IDLE_CRASH, CRASH -> {
         transcript.problem(current(), "crash", RESTART.matcher(problem).replaceFirst(""));
         end();

@@ -1,0 +1,3 @@
+streams:
+  Step: {text: string}
+  Number: {n: int}
