@@ -7,6 +7,7 @@ import dev.conch.conformance.report.Result;
 import dev.conch.conformance.suite.Case;
 import dev.conch.conformance.suite.Mode;
 import dev.conch.streams.file.Suggestions;
+import dev.conch.wire.Framing;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -81,20 +82,37 @@ public final class Conformance {
     }
     List<Lane.Outcome> outcomes = sideBySide(lanes);
     outcomes.forEach(outcome -> results.addAll(outcome.results()));
-    if (outcomes.stream().allMatch(outcome -> outcome.startFailure() != null)
-        && results.stream().anyMatch(Result::isFailure)) {
-      Result failure = Objects.requireNonNull(outcomes.get(0).startFailure());
-      throw new StartException(
-          failure.message()
-              + failure.exchange().stream()
-                  .map(line -> "\n  " + line)
-                  .collect(Collectors.joining()));
+    if (!outcomes.isEmpty()
+        && outcomes.stream().allMatch(outcome -> outcome.startFailure() != null)) {
+      requireStartInJson(trial, Objects.requireNonNull(outcomes.get(0).startFailure()));
     }
     List<String> order = cases.stream().map(Case::id).toList();
     results.sort(
         Comparator.comparingInt((Result result) -> order.indexOf(result.id()))
             .thenComparingInt(result -> Mode.ALL.indexOf(result.mode())));
     return trial.known().judge(results);
+  }
+
+  /** No child started. That is no error if all were tried in a protobuf that was not claimed. */
+  private static void requireStartInJson(Trial trial, Result first)
+      throws StartException, InterruptedException {
+    Result failure = first;
+    if (first.mode().framing() == Framing.PROTOBUF && trial.framings().isEmpty()) {
+      Lane probe =
+          new Lane(
+              trial,
+              Mode.ALL.get(0),
+              first.tested().role(),
+              List.of(first.tested().withoutSteps()));
+      failure = sideBySide(List.of(probe::run)).get(0).startFailure();
+    }
+    if (failure != null) {
+      throw new StartException(
+          failure.message()
+              + failure.exchange().stream()
+                  .map(line -> "\n  " + line)
+                  .collect(Collectors.joining()));
+    }
   }
 
   private static List<Lane.Outcome> sideBySide(List<Callable<Lane.Outcome>> lanes)

@@ -142,7 +142,10 @@ final class Books {
       }
       see(new Event.Logged(log.text(), log.level()));
     } else if (message instanceof FromChild.ErrorReport error) {
-      see(new Event.Reported(error.text()));
+      // A child whose host has gone may complain, and fail what it could not finish.
+      if (!session.isClosing()) {
+        see(new Event.Reported(error.text()));
+      }
     } else if (message instanceof FromChild.Metric metric) {
       metric(metric);
     } else {
@@ -195,7 +198,7 @@ final class Books {
   }
 
   private void settle(boolean acked, long id) {
-    if (!isSystem(id)) {
+    if (!isSystem(id) && (acked || !session.isClosing())) {
       open.remove(id);
       see(new Event.Settled(acked, number(id)));
     }
@@ -249,6 +252,10 @@ final class Books {
       }
     }
     Object id = emit.id();
+    if (id != null && emit.refusal() != null && isBatched()) {
+      // Protobuf's refusal spells an id as text in the batched form too.
+      id = Ids.parse(id);
+    }
     if (session.bolt) {
       return new Event.Ties(anchors, null, null);
     } else if (id != null) {

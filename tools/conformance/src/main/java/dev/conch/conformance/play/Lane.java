@@ -13,6 +13,7 @@ import dev.conch.wire.Weigher;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -42,7 +43,11 @@ public final class Lane {
     this.trial = trial;
     this.mode = mode;
     this.role = role;
-    this.cases = cases;
+    // A client that does not exit costs a timeout each time, which should not cost other cases.
+    this.cases =
+        cases.stream()
+            .sorted(Comparator.comparing(each -> each.steps().contains(new Step.CloseInput())))
+            .toList();
   }
 
   public Outcome run() throws IOException, InterruptedException {
@@ -76,7 +81,11 @@ public final class Lane {
         if (obstacle != null) {
           results.add(Result.skipped(each, mode, obstacle));
         } else if (lost.compareTo(LOSS_LIMIT) >= 0) {
-          results.add(Result.notRun(each, mode, "earlier failures in this mode took too long"));
+          results.add(
+              Result.notRun(
+                  each,
+                  mode,
+                  "earlier failures took too long; name them in --known-failures, or lower --timeout"));
         } else {
           results.add(play(each));
         }

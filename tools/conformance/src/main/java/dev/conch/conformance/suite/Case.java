@@ -36,4 +36,9 @@ public record Case(
           "recovery",
           "metrics",
           "print");
+
+  /** The same case, asking only that a child starts. */
+  public Case withoutSteps() {
+    return new Case(id, title, rule, level, role, modes, needs, null, List.of());
+  }
 }
