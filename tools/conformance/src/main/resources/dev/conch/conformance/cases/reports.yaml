@@ -220,8 +220,8 @@
   title: Keeps two metrics apart
   needs: [metrics]
   steps:
-    - send: [{steps: "count:a.b:1 count:a.c:70000 ack"}]
-    - expect: [{count: a.b, value: 1}, {count: a.c, value: 70000}, {ack: 1}]
+    - send: [{steps: "count:a.b:1 count:a.c:5000000000 ack"}]
+    - expect: [{count: a.b, value: 1}, {count: a.c, value: 5000000000}, {ack: 1}]
 
 - id: metric.gauge
   rule: metrics

@@ -3,6 +3,8 @@
   level: must
   title: Exits when standard input ends
   steps:
+    - send: [{steps: ack}]
+    - expect: [{ack: 1}]
     - close: stdin
 
 - id: shutdown.idle-spout

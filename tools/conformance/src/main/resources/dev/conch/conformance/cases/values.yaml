@@ -206,10 +206,10 @@
 - id: values.odd-keys
   rule: maps
   level: must
-  title: Keeps keys that are numeric, spaced, dotted or beyond ASCII
+  title: Keeps keys that are empty, numeric, dotted or beyond ASCII
   steps:
     - send: [{steps: emit facts ack, value: {$map: [["", 1], ["7", 2], [a.b, 3], [é, 4]]}}]
-    - expect: [{emit: [{$map: [["", 1], ["7", 2], [a.b, 3], [é, 4]]}]}, {note: "[{7=2,a b=1,a.b=3,é=4}]"}, {ack: 1}]
+    - expect: [{emit: [{$map: [["", 1], ["7", 2], [a.b, 3], [é, 4]]}]}, {note: "[{=1,7=2,a.b=3,é=4}]"}, {ack: 1}]
 
 - id: values.reserved-keys
   rule: maps
