@@ -158,6 +158,8 @@ export interface Link {
   write(data: string | Uint8Array): void;
   /** Asks for no more input, or for more again. */
   throttle(paused: boolean): void;
+  /** Hears of a handler's exception, before it is reported as text. */
+  caught?(error: unknown): void;
   /** Ends the component, because of an error if one is given. */
   close(failure?: { error: unknown }): void;
 }

@@ -127,7 +127,7 @@ class BoltRunner {
    * @param {api.Tuple} tuple
    */
   #report(error, { component, stream }) {
-    this.#session.error(`on a tuple from '${component}', stream '${stream}': ${inspect(error)}`);
+    this.#session.caught(`on a tuple from '${component}', stream '${stream}'`, error);
   }
 }
 

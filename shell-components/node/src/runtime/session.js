@@ -1,4 +1,5 @@
 const { performance } = require("node:perf_hooks");
+const { inspect } = require("node:util");
 const { Refusal } = require("../streams/refusal.js");
 const { shapeOf } = require("../streams/shape.js");
 
@@ -151,6 +152,16 @@ class Session {
   error(text) {
     this.codec.send({ command: "error", msg: this.#fit(text) });
     this.flush();
+  }
+
+  /**
+   * Reports a handler's exception.
+   * @param {string} place
+   * @param {unknown} error
+   */
+  caught(place, error) {
+    this.#link.caught?.(error);
+    this.error(`${place}: ${inspect(error)}`);
   }
 
   /**

@@ -1,5 +1,4 @@
 const { performance } = require("node:perf_hooks");
-const { inspect } = require("node:util");
 const { isPromise } = require("./loop.js");
 const { PATIENCE_MILLIS } = require("./session.js");
 
@@ -108,11 +107,19 @@ class SpoutRunner {
   }
 
   /**
+   * The user's id of a pending tuple.
+   * @param {number} hostId
+   */
+  idOf(hostId) {
+    return this.#pending.get(hostId);
+  }
+
+  /**
    * @param {unknown} error
    * @param {string} handler
    */
   #report(error, handler) {
-    this.session.error(`in ${handler}(): ${inspect(error)}`);
+    this.session.caught(`in ${handler}()`, error);
   }
 }
 

@@ -125,7 +125,7 @@ class Component:
                 )
             else:
                 self.__connect(framing, self.__input or sys.stdin, self.__output)
-            self.__set_up()
+            self._apply_handshake()
             try:
                 self.initialize(self.storm_conf, self.context)
                 self._serve_host()
@@ -139,6 +139,13 @@ class Component:
         sys.exit(status)
 
     def __connect(self, framing: Framing, input_stream: Any, output_stream: Any) -> None:
+        self._connect_host(framing, input_stream, output_stream)
+        self.pid = os.getpid()
+        open(os.path.join(self._host_handshake.pid_dir, str(self.pid)), "w").close()
+        self._host_outbox.send(self._host_handshake.answer(self.pid))
+        self._host_outbox.start()
+
+    def _connect_host(self, framing: Framing, input_stream: Any, output_stream: Any) -> None:
         self._host_inbox = Inbox(input_stream, framing.reader())
         self._host_handshake = handshake = Handshake(self._host_inbox.message(), framing.binary)
         if handshake.role not in (None, self._host_role):
@@ -152,12 +159,8 @@ class Component:
             output_stream, framing, self._host_codec, handshake.max_frame_bytes
         )
         self._host_emitter = Emitter(handshake, self._host_inbox, self._host_outbox)
-        self.pid = os.getpid()
-        open(os.path.join(handshake.pid_dir, str(self.pid)), "w").close()
-        self._host_outbox.send(handshake.answer(self.pid))
-        self._host_outbox.start()
 
-    def __set_up(self) -> None:
+    def _apply_handshake(self) -> None:
         self.storm_conf = conf = self._host_handshake.conf
         self.context = context = self._host_handshake.context
         self.topology_name = conf.get("topology.name", "")

@@ -72,6 +72,9 @@ class Spout(Component):
             del self.__ids_by_number[number]
             raise
 
+    def _id_of_number(self, number: int) -> Any:
+        return self.__ids_by_number.get(number)
+
     def _serve_host(self) -> None:
         while True:
             command = self._host_codec.command(self._host_inbox.message())

@@ -40,6 +40,14 @@ def guard_stdout() -> None:
     atexit.register(_give_stdout_back, os.getpid())
 
 
+def release_stdout() -> None:
+    """Undoes `guard_stdout` in a process that has turned out to be no child."""
+    global _real_stdout, _early_output
+    if _early_output is not None:
+        _give_stdout_back(os.getpid())
+        _real_stdout = _early_output = None
+
+
 def _leave_ctrl_c_to_host() -> None:
     """A terminal signals the whole process group, and the host still has tuples to finish."""
     if threading.current_thread() is threading.main_thread():

@@ -1,0 +1,296 @@
+// What a test calls. The public members are documented in types/testing.d.ts.
+
+const { inspect, isDeepStrictEqual } = require("node:util");
+const { Bolt } = require("../bolt.js");
+const { codecFor } = require("../codec/forms.js");
+const { RUNNER, SESSION } = require("../component.js");
+const { arrayText } = require("../json/cells.js");
+const { jsonFraming } = require("../json/framing.js");
+const { parseExactly } = require("../json/parse.js");
+const { start } = require("../runtime/start.js");
+const { Spout } = require("../spout.js");
+const { Catalog } = require("../streams/catalog.js");
+const { Refusal } = require("../streams/refusal.js");
+const { shapeOf } = require("../streams/shape.js");
+const { Declarations } = require("./declarations.js");
+const { Emit, Host } = require("./host.js");
+
+/** @import { Value, Values } from "../../types/index.js" */
+/** @import { BoltOptions, SpoutOptions } from "../../types/testing.js" */
+/** @import { Offer, StreamOffer } from "../protocol.js" */
+
+const OWN_TASK = 1;
+const SOURCE_TASK = 2;
+const COMMAND = Symbol("command");
+const HOST = Symbol("host");
+
+class Driver {
+  #session;
+  #loop;
+  #throws;
+  /** @type {Promise<unknown>} */
+  #previous = Promise.resolve();
+  /** How many of `emits` a call has resolved to. */
+  #reported = 0;
+
+  /**
+   * @param {Bolt | Spout} component
+   * @param {Offer} offer
+   * @param {SpoutOptions} options
+   */
+  constructor(component, offer, { conf, context, taskIds = [], throws = true }) {
+    if (component[SESSION])
+      throw new Error("this component has been started before; make a new one");
+    const { name } = component.constructor;
+    const handshake = {
+      conf: { "topology.name": "test", ...conf },
+      context: {
+        taskid: OWN_TASK,
+        componentid: name,
+        "task->component": { [OWN_TASK]: name },
+        ...context,
+      },
+      pidDir: "",
+      conch: offer,
+    };
+    const host = new Host(offer);
+    const role = component instanceof Bolt ? "bolt" : "spout";
+    const { session, loop } = start(component, role, {
+      handshake,
+      framing: jsonFraming,
+      link: host,
+    });
+    host.onTaskIdsWanted = () => session.receiveTaskIds([...taskIds]);
+    this[HOST] = host;
+    this.#session = session;
+    this.#loop = loop;
+    this.#throws = throws;
+    this.emits = host.emits;
+    this.logs = host.logs;
+    this.errors = host.errors;
+    this.metrics = host.metrics;
+  }
+
+  flush() {
+    return this[COMMAND](undefined);
+  }
+
+  /**
+   * Calls that were not awaited take their turns.
+   * @param {Value} message
+   * @returns {Promise<Emit[]>}
+   */
+  [COMMAND](message) {
+    const done = this.#previous.then(() => this.#run(message));
+    this.#previous = done.catch(() => {});
+    return done;
+  }
+
+  /** @param {Value} message */
+  async #run(message) {
+    const host = this[HOST];
+    if (message && !host.failure) {
+      await new Promise((resolve) => {
+        host.onAnswer = () => resolve(undefined);
+        this.#loop.receive([message]);
+      });
+    }
+    this.#session.flush();
+    host.read();
+    const emits = this.emits.slice(this.#reported);
+    this.#reported = this.emits.length;
+    const exceptions = host.exceptions.splice(0);
+    if (host.failure) throw host.failure.error;
+    if (this.#throws && exceptions.length > 0) throw exceptions[0];
+    return emits;
+  }
+}
+
+class BoltDriver extends Driver {
+  #inputs;
+  #sources;
+  #upstream;
+  #encoder;
+  #lastId = 0;
+  #lastTickId = 0;
+
+  /**
+   * @param {Bolt} bolt
+   * @param {BoltOptions} options
+   */
+  static async start(bolt, options) {
+    if (!(bolt instanceof Bolt))
+      throw new TypeError(`expected an instance of a Bolt, got ${inspect(bolt)}`);
+    const driver = new BoltDriver(bolt, options);
+    await driver[COMMAND]({ command: "batch", id: 0, groups: [] });
+    return driver;
+  }
+
+  /**
+   * @param {Bolt} bolt
+   * @param {BoltOptions} options
+   */
+  constructor(bolt, options) {
+    const { sources = ["source"] } = options;
+    const declared = new Declarations(options.schema);
+    const given = declared.streams(options.inputs ?? []);
+    const streams = given.filter(({ stream }) => stream !== "__tick");
+    const tick = given.find(({ stream }) => stream === "__tick") ?? declared.tick();
+    const inputs = [
+      ...sources.flatMap((component) => streams.map((stream) => ({ ...stream, component }))),
+      { ...tick, component: "__system" },
+    ];
+    const offer = offerOf(declared, inputs, options);
+    super(bolt, offer, options);
+    this.acked = this[HOST].acked;
+    this.failed = this[HOST].failed;
+    this.#inputs = inputs;
+    this.#sources = sources;
+    // A test writes an input as the component before this one would emit it.
+    this.#upstream = new Catalog({ ...offer, outputs: streams });
+    this.#encoder = codecFor(jsonFraming, "bolt", offer, this.#upstream);
+  }
+
+  /**
+   * @param {Values} values
+   * @param {{stream?: string, source?: string}} [from]
+   */
+  async send(values, { stream, source = this.#sources[0] } = {}) {
+    const row = this.#encode(values, stream ?? shapeOf(values)?.stream);
+    const input = this.#inputs.findIndex(
+      (each) => each.component === source && each.name === row.stream.name,
+    );
+    if (input < 0) throw new RangeError(`'${source}' is not one of the sources [${this.#sources}]`);
+    this[HOST].held.add(++this.#lastId);
+    return this.#batch(this.#lastId, input, SOURCE_TASK, parseExactly(arrayText(row.cells)));
+  }
+
+  tick() {
+    const input = this.#inputs.length - 1;
+    return this.#batch(
+      --this.#lastTickId,
+      input,
+      -1,
+      this.#inputs[input].columns.map(() => 1),
+    );
+  }
+
+  /**
+   * @param {Values} values
+   * @param {string | undefined} name
+   */
+  #encode(values, name) {
+    const streams = this.#upstream.outputs.map((each) => each.name);
+    const stream = this.#upstream.findOutput(name);
+    if (!stream) throw new RangeError(`an input's stream must be one of [${streams}]`);
+    try {
+      return this.#encoder.encode(stream, stream.flatten(values));
+    } catch (error) {
+      throw error instanceof Refusal
+        ? new TypeError(`cannot send this input: ${error.reason}`)
+        : error;
+    }
+  }
+
+  /**
+   * @param {number} id
+   * @param {number} input
+   * @param {number} task
+   * @param {Value} row
+   */
+  #batch(id, input, task, row) {
+    const columns = row.map((/** @type {Value} */ value) => [value]);
+    return this[COMMAND]({ command: "batch", id, groups: [{ input, task, count: 1, columns }] });
+  }
+}
+
+class SpoutDriver extends Driver {
+  /**
+   * @param {Spout} spout
+   * @param {SpoutOptions} options
+   */
+  static async start(spout, options) {
+    if (!(spout instanceof Spout))
+      throw new TypeError(`expected an instance of a Spout, got ${inspect(spout)}`);
+    const driver = new SpoutDriver(
+      spout,
+      offerOf(new Declarations(options.schema), [], options),
+      options,
+    );
+    driver[HOST].idOf = (hostId) => spout[RUNNER]?.idOf(hostId);
+    await driver.activate();
+    return driver;
+  }
+
+  get finished() {
+    return this[HOST].finished;
+  }
+
+  next() {
+    return this.#request(1, [], []);
+  }
+
+  /** @param {unknown} tuple */
+  async ack(tuple) {
+    return this.#request(0, [this.#take(tuple)], []);
+  }
+
+  /** @param {unknown} tuple */
+  async fail(tuple) {
+    return this.#request(0, [], [this.#take(tuple)]);
+  }
+
+  activate() {
+    return this[COMMAND]({ command: "activate" });
+  }
+
+  deactivate() {
+    return this[COMMAND]({ command: "deactivate" });
+  }
+
+  /** @param {unknown} tuple */
+  #take(tuple) {
+    const { pending } = this[HOST];
+    for (const [hostId, emit] of pending) {
+      if (tuple instanceof Emit ? emit === tuple : isDeepStrictEqual(emit.id, tuple)) {
+        pending.delete(hostId);
+        return hostId;
+      }
+    }
+    throw new RangeError(
+      `${inspect(tuple)} is not pending: it has no id, or has been acked or failed`,
+    );
+  }
+
+  /**
+   * @param {number} room
+   * @param {number[]} acks
+   * @param {number[]} fails
+   */
+  #request(room, acks, fails) {
+    const [ack, fail] = [acks, [...this[HOST].refused.splice(0), ...fails]].map((ids) =>
+      ids.flatMap((id) => [id, 1]),
+    );
+    return this[COMMAND]({ command: "next", room, ack, fail });
+  }
+}
+
+/**
+ * @param {Declarations} declared
+ * @param {StreamOffer[]} inputs
+ * @param {SpoutOptions} options
+ * @returns {Offer}
+ */
+function offerOf(declared, inputs, options) {
+  const outputs = declared.streams(options.outputs ?? []);
+  return {
+    batch: true,
+    maxFrameBytes: 32 << 20,
+    maxDepth: 200,
+    inputs,
+    outputs,
+    records: declared.records(),
+  };
+}
+
+module.exports = { BoltDriver, SpoutDriver };

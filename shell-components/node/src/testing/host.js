@@ -1,0 +1,167 @@
+const { FrameReader } = require("../json/frames.js");
+const { ValueReader } = require("../json/value-reader.js");
+const { Catalog } = require("../streams/catalog.js");
+const { Tuple } = require("../tuple.js");
+
+/** @import { LogLevel, Value } from "../../types/index.js" */
+/** @import { Offer } from "../protocol.js" */
+
+/** @type {LogLevel[]} */
+const LEVELS = ["trace", "debug", "info", "warn", "error"];
+
+class Emit {
+  #tuple;
+
+  /**
+   * @param {Tuple} tuple
+   * @param {{anchors: number[], id: Value, task: number | undefined}} tracking
+   */
+  constructor(tuple, { anchors, id, task }) {
+    this.#tuple = tuple;
+    this.stream = tuple.stream;
+    this.values = tuple.values;
+    this.record = tuple.toRecord();
+    this.anchors = anchors;
+    this.id = id;
+    this.task = task;
+  }
+
+  /** @param {Value} kind */
+  to(kind) {
+    return this.#tuple.to(kind);
+  }
+}
+
+/** A host in memory: a component's link, and what has come over it in batched JSON. */
+class Host {
+  /** @type {Emit[]} */
+  emits = [];
+  /** @type {number[]} */
+  acked = [];
+  /** @type {number[]} */
+  failed = [];
+  /** @type {{level: LogLevel, text: string}[]} */
+  logs = [];
+  /** @type {string[]} */
+  errors = [];
+  /** @type {{name: string, value: Value}[]} */
+  metrics = [];
+  finished = false;
+  /** @type {unknown[]} */
+  exceptions = [];
+  /** @type {Set<number>} A bolt's inputs with no verdict yet. */
+  held = new Set();
+  /** @type {Map<number, Emit>} A spout's tuples in flight, by the host's number for them. */
+  pending = new Map();
+  /** @type {number[]} */
+  refused = [];
+  /** @type {{error: unknown} | undefined} What ended the component. */
+  failure;
+  /** @type {(hostId: number) => unknown} */
+  idOf = () => undefined;
+  onTaskIdsWanted = () => {};
+  onAnswer = () => {};
+  #frames = new FrameReader();
+  /** @type {Value[]} */
+  #unread = [];
+  #catalog;
+  #values;
+
+  /** @param {Offer} offer */
+  constructor(offer) {
+    this.#catalog = new Catalog(offer);
+    this.#values = new ValueReader(offer.records);
+  }
+
+  /** @param {string | Uint8Array} data */
+  write(data) {
+    this.#unread.push(...this.#frames.push(Buffer.from(data)));
+    // The component is still within its emit, and ready for no answer.
+    queueMicrotask(() => this.read());
+  }
+
+  throttle() {
+    // A driver sends one command at a time.
+  }
+
+  /** @param {{error: unknown}} [failure] */
+  close(failure) {
+    this.failure = failure;
+    this.onAnswer();
+  }
+
+  /** @param {unknown} error */
+  caught(error) {
+    this.exceptions.push(error);
+  }
+
+  read() {
+    for (const message of this.#unread.splice(0)) {
+      const { command, msg } = message;
+      if (command === "reply") this.#reply(message);
+      else if (command === "refuse") this.#refuse(message);
+      else if (command === "log") this.logs.push({ level: LEVELS[message.level], text: msg });
+      else if (command === "error") this.errors.push(msg);
+      else if (command === "metrics")
+        this.metrics.push({ name: message.name, value: message.params });
+      if (command === "sync" || message.worked > 0) this.onAnswer();
+    }
+  }
+
+  /** @param {Value} reply */
+  #reply({ groups, order, ack, fail, finished }) {
+    const rows = groups.map(() => 0);
+    for (const number of order ?? new Array(groups[0]?.count ?? 0).fill(0)) {
+      this.#emit(groups[number], rows[number]++);
+    }
+    this.#settle(expand(fail), this.failed);
+    this.#settle(expand(ack), this.acked);
+    this.finished ||= Boolean(finished);
+  }
+
+  /**
+   * @param {Value} group
+   * @param {number} row
+   */
+  #emit(group, row) {
+    const stream = this.#catalog.output(group.stream);
+    const values = stream.columns.map(({ type }, i) =>
+      this.#values.read(group.columns[i][row], type),
+    );
+    const hostId = group.ids?.[row];
+    const emit = new Emit(new Tuple(0, stream, 0, values), {
+      anchors: [group.anchors?.[row] ?? []].flat(),
+      id: hostId ? this.idOf(hostId) : undefined,
+      task: group.task,
+    });
+    this.emits.push(emit);
+    if (hostId) this.pending.set(hostId, emit);
+    if (group.need_task_ids) this.onTaskIdsWanted();
+  }
+
+  /** @param {Value} refusal */
+  #refuse({ stream = "default", msg, anchors = [], id }) {
+    const text = `refused an emit to stream '${stream}': ${msg}`;
+    this.errors.push(text);
+    this.exceptions.push(new TypeError(text));
+    this.#settle(anchors, this.failed);
+    if (id) this.refused.push(id);
+  }
+
+  /**
+   * @param {number[]} ids
+   * @param {number[]} verdicts
+   */
+  #settle(ids, verdicts) {
+    for (const id of ids) if (this.held.delete(id)) verdicts.push(id);
+  }
+}
+
+/** @param {number[]} ranges */
+function expand(ranges) {
+  return ranges.flatMap((first, i) =>
+    i % 2 ? [] : Array.from({ length: ranges[i + 1] }, (_, offset) => first + offset),
+  );
+}
+
+module.exports = { Emit, Host };

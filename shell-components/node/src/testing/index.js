@@ -1,0 +1,4 @@
+const { BoltDriver, SpoutDriver } = require("./drivers.js");
+const { load } = require("./scripts.js");
+
+module.exports = { BoltDriver, load, SpoutDriver };

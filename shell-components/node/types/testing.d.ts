@@ -1,0 +1,85 @@
+// Runs a bolt or spout inside a test: no process and no Storm.
+
+import type { Bolt, LogLevel, Settings, Spout, StreamClass, Value, Values } from "./index.js";
+
+/** Field names, or each field's type as a schema file spells it. */
+export type Fields = readonly string[] | Readonly<Record<string, string>>;
+
+/** Each stream's fields; or generated classes, and names of streams in `schema`. */
+export type Streams = Readonly<Record<string, Fields>> | readonly (string | StreamClass<unknown>)[];
+
+export interface SpoutOptions {
+  outputs?: Streams;
+  /** What `conch schema fields --json` prints, parsed, or a file that holds it. */
+  schema?: object | string | URL;
+  conf?: Settings;
+  context?: Settings;
+  /** The answer to an emit that asks for task ids. Default: none. */
+  taskIds?: readonly number[];
+  /** Whether a handler's exception, or a refused emit, rejects the call. Default: true. */
+  throws?: boolean;
+}
+
+export interface BoltOptions extends SpoutOptions {
+  inputs: Streams;
+  /** The components that inputs can come from. Default: `["source"]`. */
+  sources?: readonly string[];
+}
+
+/** A tuple, with its values as the next bolt would get them. */
+export interface Emit {
+  readonly stream: string;
+  readonly values: Value[];
+  /** The values by field name, with flattened records put together again. */
+  readonly record: Record<string, Value>;
+  /** The ids of a bolt's inputs. */
+  readonly anchors: number[];
+  /** A spout's own id. */
+  readonly id: Value;
+  /** The target of a direct emit. */
+  readonly task: number | undefined;
+  to<Instance>(kind: StreamClass<Instance>): Instance;
+}
+
+/** Each call resolves, once the component's handler has, to what it emitted meanwhile. */
+declare class Driver {
+  protected constructor();
+  readonly emits: Emit[];
+  readonly logs: { level: LogLevel; text: string }[];
+  readonly errors: string[];
+  readonly metrics: { name: string; value: Value }[];
+  /** Takes in what the component did by itself, as from a timer. */
+  flush(): Promise<Emit[]>;
+}
+
+export class BoltDriver extends Driver {
+  /** Resolves once the bolt's `initialize` has. */
+  static start(bolt: Bolt, options: BoltOptions): Promise<BoltDriver>;
+  /** Inputs' ids. The first input has the id 1, the next 2, and so on. */
+  readonly acked: number[];
+  readonly failed: number[];
+  /** Gives the bolt one tuple, in any form that `emit` takes. */
+  send(values: Values, from?: { stream?: string; source?: string }): Promise<Emit[]>;
+  tick(): Promise<Emit[]>;
+}
+
+export class SpoutDriver extends Driver {
+  /** Resolves once the spout is initialized and activated. */
+  static start(spout: Spout, options: SpoutOptions): Promise<SpoutDriver>;
+  /** Whether the spout has said that it has no more tuples. */
+  readonly finished: boolean;
+  /** Calls `nextTuple` once, unless the spout has finished. */
+  next(): Promise<Emit[]>;
+  /** Takes an `Emit`, or an id, which means the oldest pending tuple that has it. */
+  ack(tuple: unknown): Promise<Emit[]>;
+  fail(tuple: unknown): Promise<Emit[]>;
+  activate(): Promise<Emit[]>;
+  deactivate(): Promise<Emit[]>;
+}
+
+/** Executes a script afresh, and resolves to the component that it calls `run()` on. */
+export function load<Component extends Bolt | Spout = Value>(
+  script: string | URL,
+): Promise<Component>;
+
+export type { Driver };

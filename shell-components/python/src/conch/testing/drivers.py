@@ -1,0 +1,242 @@
+"""What a test calls: each method runs the component's own loop until it has no more to do."""
+
+from __future__ import annotations
+
+import itertools
+import logging
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, Callable
+
+from ..bolt import Bolt
+from ..component import Component
+from ..link.emitter import Emitter
+from ..schema.handshake import Handshake
+from ..schema.values import BadValue
+from ..spout import Spout
+from ..typed import Stream
+from ..wire.framing import framing_named
+from .checks import check_row
+from .declarations import Declarations, Schema, Streams
+from .host import Emit, Host, Idle
+
+_OWN_TASK = 1
+_SOURCE_TASK = 2
+
+
+class _Driver:
+    def __init__(
+        self,
+        component: Component,
+        serve: Callable[[], None],
+        offer: dict[str, Any],
+        conf: Mapping[str, Any] | None,
+        context: Mapping[str, Any] | None,
+        task_ids: Iterable[int],
+        raises: bool,
+    ) -> None:
+        if hasattr(component, "_host_outbox"):
+            raise ValueError("this component has been started before; make a new one")
+        name = type(component).__name__
+        own = {"taskid": _OWN_TASK, "componentid": name, "task->component": {_OWN_TASK: name}}
+        handshake = {
+            "conf": {"topology.name": "test", **(conf or {})},
+            "context": {**own, **(context or {})},
+            "pidDir": "",
+            "conch": {"version": 1, "batch": True, "maxFrameBytes": 32 << 20, **offer},
+        }
+        self._component, self._serve, self._raises = component, serve, raises
+        self._host = host = Host(handshake, list(task_ids))
+        self.emits = host.emits
+        self.logs = host.logs
+        self.errors = host.errors
+        self.metrics = host.metrics
+        self._keep_exceptions()
+        component._connect_host(framing_named("json"), host, host)
+        root = logging.getLogger()
+        others = list(root.handlers)
+        component._apply_handshake()
+        self._log_handlers = [handler for handler in root.handlers if handler not in others]
+
+    def flush(self) -> list[Emit]:
+        """Takes in what the component did by itself, as on a thread, and returns those emits."""
+        return self._run(lambda: None)
+
+    def _keep_exceptions(self) -> None:
+        survive = self._component._survive_exception
+
+        def keep(error: Exception, tup: Any = None) -> None:
+            self._host.exceptions.append(error)
+            survive(error, tup)
+
+        self._component._survive_exception = keep  # type: ignore[method-assign]
+
+    def _initialize(self) -> None:
+        component = self._component
+        self._run(lambda: component.initialize(component.storm_conf, component.context))
+
+    def _command(self, message: dict[str, Any]) -> list[Emit]:
+        self._host.send(message)
+        return self._run(self._serve)
+
+    def _run(self, work: Callable[[], None]) -> list[Emit]:
+        before, exceptions = len(self.emits), self._host.exceptions
+        # Only meanwhile, so that one test's log does not get the lines of the next.
+        for handler in self._log_handlers:
+            logging.getLogger().addHandler(handler)
+        try:
+            work()
+        except Idle:
+            pass
+        except SystemExit:
+            if not (self._raises and exceptions):
+                raise
+        finally:
+            self._component._host_outbox.flush()
+            for handler in self._log_handlers:
+                logging.getLogger().removeHandler(handler)
+            first = exceptions[:1]
+            exceptions.clear()
+        if first and self._raises:
+            raise first[0]
+        return self.emits[before:]
+
+
+class BoltDriver(_Driver):
+    """Starts a bolt, and gives it tuples and ticks. `acked` and `failed` list the inputs' ids."""
+
+    def __init__(
+        self,
+        bolt: Bolt,
+        *,
+        inputs: Streams,
+        outputs: Streams = (),
+        schema: Schema | None = None,
+        sources: Sequence[str] = ("source",),
+        conf: Mapping[str, Any] | None = None,
+        context: Mapping[str, Any] | None = None,
+        task_ids: Iterable[int] = (),
+        raises: bool = True,
+    ) -> None:
+        if not isinstance(bolt, Bolt):
+            raise TypeError(f"expected an instance of a Bolt, got {bolt!r}")
+        declared = Declarations(schema)
+        given = declared.streams(inputs)
+        streams = [stream for stream in given if stream["stream"] != "__tick"]
+        tick = next((stream for stream in given if stream not in streams), declared.tick())
+        offered = [{**stream, "component": source} for source in sources for stream in streams]
+        offer = {
+            "inputs": [*offered, {**tick, "component": "__system"}],
+            "outputs": declared.streams(outputs),
+            "records": declared.records(),
+        }
+        # Not the bolt's own method, which in a TicklessBatchingBolt starts a timer.
+        super().__init__(
+            bolt, lambda: Bolt._serve_host(bolt), offer, conf, context, task_ids, raises
+        )
+        self.acked = self._host.acked
+        self.failed = self._host.failed
+        self._sources = sources
+        self._ids = itertools.count(1)
+        self._tick_ids = itertools.count(-1, -1)
+        # A test writes an input as the component before this one would emit it.
+        self._upstream = Handshake(
+            {"conf": {}, "context": {}, "pidDir": "", "conch": {**offer, "outputs": streams}}
+        )
+        self._instances = Emitter(self._upstream, bolt._host_inbox, bolt._host_outbox)
+        self._initialize()
+
+    def send(self, values: Any, stream: str | None = None, source: str | None = None) -> list[Emit]:
+        """Gives the bolt one tuple, in any form that `emit` takes, and returns what it emitted.
+
+        The first tuple has the id 1, the next 2, and so on.
+        """
+        try:
+            if isinstance(values, Stream):
+                stream = stream or self._instances.stream_of(values)
+                values = self._instances.flatten(values, stream)
+            output = self._upstream.output(stream)
+            row = output.write(values)
+            check_row(row, output.columns or [], self._upstream.types)
+        except BadValue as bad:
+            raise ValueError(f"cannot send this input: {bad}") from None
+        inputs = [(each.component, each.stream) for each in self._host.handshake.inputs]
+        key = (source or self._sources[0], output.stream)
+        if key not in inputs:
+            raise ValueError(f"'{source}' is not one of the sources {list(self._sources)}")
+        id_ = next(self._ids)
+        self._host.held.add(id_)
+        return self._batch(id_, inputs.index(key), _SOURCE_TASK, row)
+
+    def tick(self) -> list[Emit]:
+        """Gives the bolt a tick, and returns what it emitted."""
+        inputs = self._host.handshake.inputs
+        return self._batch(next(self._tick_ids), len(inputs) - 1, -1, [1] * inputs[-1].width)
+
+    def _batch(self, id_: int, input_: int, task: int, row: Sequence[Any]) -> list[Emit]:
+        group = {"input": input_, "task": task, "count": 1, "columns": [[value] for value in row]}
+        return self._command({"command": "batch", "id": id_, "groups": [group]})
+
+
+class SpoutDriver(_Driver):
+    """Starts and activates a spout, asks it for tuples, and acks and fails them."""
+
+    def __init__(
+        self,
+        spout: Spout,
+        *,
+        outputs: Streams,
+        schema: Schema | None = None,
+        conf: Mapping[str, Any] | None = None,
+        context: Mapping[str, Any] | None = None,
+        task_ids: Iterable[int] = (),
+        raises: bool = True,
+    ) -> None:
+        if not isinstance(spout, Spout):
+            raise TypeError(f"expected an instance of a Spout, got {spout!r}")
+        declared = Declarations(schema)
+        offer = {"outputs": declared.streams(outputs), "records": declared.records()}
+        super().__init__(spout, spout._serve_host, offer, conf, context, task_ids, raises)
+        self._host.id_of = spout._id_of_number
+        self._initialize()
+        self.activate()
+
+    @property
+    def finished(self) -> bool:
+        """Whether the spout has said that it has no more tuples."""
+        return self._host.finished
+
+    def next(self) -> list[Emit]:
+        """Calls `next_tuple` once, unless the spout has finished, and returns what it emitted."""
+        return self._request(1)
+
+    def ack(self, tup: Any) -> list[Emit]:
+        """Acks an `Emit`, or the oldest tuple with this id, and returns what the spout emitted."""
+        return self._request(0, acks=[self._take(tup)])
+
+    def fail(self, tup: Any) -> list[Emit]:
+        """Fails a tuple, given as to `ack`, and returns what the spout emitted."""
+        return self._request(0, fails=[self._take(tup)])
+
+    def activate(self) -> list[Emit]:
+        return self._command({"command": "activate"})
+
+    def deactivate(self) -> list[Emit]:
+        return self._command({"command": "deactivate"})
+
+    def _take(self, tup: Any) -> int:
+        for number, emit in self._host.pending.items():
+            if (emit is tup) if isinstance(tup, Emit) else (emit.id == tup):
+                del self._host.pending[number]
+                return number
+        raise ValueError(f"{tup!r} is not pending: it has no id, or has been acked or failed")
+
+    def _request(
+        self, room: int, acks: Sequence[int] = (), fails: Sequence[int] = ()
+    ) -> list[Emit]:
+        refused, self._host.refused = self._host.refused, []
+        ack, fail = _ranges(acks), _ranges([*refused, *fails])
+        return self._command({"command": "next", "room": room, "ack": ack, "fail": fail})
+
+
+def _ranges(numbers: Sequence[int]) -> list[int]:
+    return [part for number in numbers for part in (number, 1)]
