@@ -2,6 +2,7 @@ package dev.conch.wire;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.StringJoiner;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -70,6 +71,17 @@ public final class Ids {
 
   long[] ranges() {
     return ranges;
+  }
+
+  /** As people write ranges: {@code 10-12, 20}. */
+  public String spell() {
+    StringJoiner text = new StringJoiner(", ");
+    for (int i = 0; i < ranges.length; i += 2) {
+      if (ranges[i + 1] > 0) {
+        text.add(ranges[i] + (ranges[i + 1] == 1 ? "" : "-" + (ranges[i] + ranges[i + 1] - 1)));
+      }
+    }
+    return text.toString();
   }
 
   public boolean isEmpty() {

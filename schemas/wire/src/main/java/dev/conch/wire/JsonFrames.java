@@ -13,7 +13,6 @@ import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.CharsetDecoder;
-import java.util.Arrays;
 import java.util.Iterator;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -26,8 +25,6 @@ final class JsonFrames {
     default void stray(String text) {}
   }
 
-  private static final int USUAL_CAPACITY = 1 << 17;
-  private static final int LARGEST_KEPT_CAPACITY = 1 << 22;
   private static final int TERMINATOR_BYTES = "\r\nend\r\n".length();
   private static final int SHOWN_BYTES = 120;
 
@@ -45,33 +42,36 @@ final class JsonFrames {
   private final boolean allowsStrayText;
   private final JsonFactory factory;
   private final CharsetDecoder utf8 = UTF_8.newDecoder();
-  private byte[] buffer = new byte[USUAL_CAPACITY];
-  private int size;
+  private final ReadBuffer buffer;
   private int frameStart;
   private int lineStart;
   private String strayBefore = "";
+  private BrokenFrameException.@Nullable Place strayPlace;
 
   JsonFrames(Limits limits, boolean allowsStrayText) {
     this.allowsStrayText = allowsStrayText;
     this.limits = limits;
+    this.buffer = new ReadBuffer(limits);
     this.factory = JsonValues.factory(limits.maxDepth() + ENVELOPE_DEPTH);
   }
 
   void feed(byte[] bytes, int length, Sink messages) throws BrokenFrameException {
-    if (size + length > buffer.length) {
-      long doubled = Math.min(2L * buffer.length, (long) limits.maxFrameBytes() + USUAL_CAPACITY);
-      buffer = Arrays.copyOf(buffer, (int) Math.max(size + length, doubled));
+    int scanned = buffer.size();
+    buffer.append(bytes, length);
+    int size = buffer.size();
+    try {
+      for (int end = indexOf('\n', scanned, size); end >= 0; end = indexOf('\n', end + 1, size)) {
+        checkLength(end);
+        line(end, messages);
+        lineStart = end + 1;
+      }
+      checkLength(size);
+    } catch (BrokenFrameException e) {
+      throw buffer.place(e, frameStart);
     }
-    System.arraycopy(bytes, 0, buffer, size, length);
-    int scanned = size;
-    size += length;
-    for (int end = indexOf('\n', scanned, size); end >= 0; end = indexOf('\n', end + 1, size)) {
-      checkLength(end);
-      line(end, messages);
-      lineStart = end + 1;
-    }
-    checkLength(size);
-    dropConsumed();
+    buffer.drop(frameStart);
+    lineStart -= frameStart;
+    frameStart = 0;
   }
 
   private void checkLength(int end) throws BrokenFrameException {
@@ -81,10 +81,11 @@ final class JsonFrames {
   }
 
   void end(Sink messages) throws BrokenFrameException {
+    int size = buffer.size();
     String rest = text(frameStart, size);
     if (allowsStrayText ? PROTOCOL_TEXT.matcher(rest).find() : !rest.isBlank()) {
-      throw new BrokenFrameException(
-          "the output ends within a message: " + excerpt(frameStart, size));
+      throw buffer.broken(
+          "the output ends within a message: " + excerpt(frameStart, size), frameStart);
     }
     stray(frameStart, size, messages);
   }
@@ -96,10 +97,11 @@ final class JsonFrames {
       strayBefore = "";
     } else if (isEndMarker(end) && !strayBefore.isEmpty()) {
       // A lone "end" is a print. After other text it closes a message, which must not go missing.
-      throw new BrokenFrameException("a message is not a JSON object: " + strayBefore);
+      throw new BrokenFrameException("a message is not a JSON object: " + strayBefore, strayPlace);
     } else if (allowsStrayText && betweenFrames && indexOf('{', lineStart, end) < 0) {
       stray(lineStart, end, messages);
       strayBefore = isEndMarker(end) ? "" : excerpt(lineStart, end);
+      strayPlace = buffer.placeOf(lineStart);
     } else {
       return;
     }
@@ -107,11 +109,12 @@ final class JsonFrames {
   }
 
   private boolean isEndMarker(int end) {
+    byte[] bytes = buffer.bytes();
     int length = end - lineStart;
-    return (length == 3 || (length == 4 && buffer[end - 1] == '\r'))
-        && buffer[lineStart] == 'e'
-        && buffer[lineStart + 1] == 'n'
-        && buffer[lineStart + 2] == 'd';
+    return (length == 3 || (length == 4 && bytes[end - 1] == '\r'))
+        && bytes[lineStart] == 'e'
+        && bytes[lineStart + 1] == 'n'
+        && bytes[lineStart + 2] == 'd';
   }
 
   private void frame(int from, int to, Sink messages) throws BrokenFrameException {
@@ -146,7 +149,8 @@ final class JsonFrames {
       }
       return json;
     } catch (CharacterCodingException e) {
-      throw new BrokenFrameException("a message is not valid UTF-8: " + excerpt(from, to));
+      throw buffer.broken(
+          "a message is not valid UTF-8: " + excerpt(from, to), firstMalformed(from, to));
     } catch (IOException e) {
       String why =
           e instanceof JsonProcessingException json ? json.getOriginalMessage() : e.toString();
@@ -154,11 +158,12 @@ final class JsonFrames {
         throw new BrokenFrameException(
             "a value is nested deeper than " + limits.maxDepth() + " levels (conch.max.depth)");
       }
-      throw new BrokenFrameException(
+      throw buffer.broken(
           "a message is not valid JSON ("
               + Excerpts.clip(why).replaceFirst("(?s)( \\(start marker|, from `|: enable `).*", "")
               + "): "
-              + excerpt(from, to));
+              + excerpt(from, to),
+          whereParsingFailed(e, from, to));
     }
   }
 
@@ -166,26 +171,28 @@ final class JsonFrames {
    * Parses characters: Jackson's byte parser lets overlong forms and encoded surrogates through.
    */
   private JsonParser parser(int from, int to) throws IOException {
-    if (to - from > LARGEST_KEPT_CAPACITY) {
+    if (to - from > ReadBuffer.LARGEST_KEPT_CAPACITY) {
       // Decoded at once, the text would take twice the frame's size again.
       return factory.createParser(
-          new InputStreamReader(new ByteArrayInputStream(buffer, from, to - from), utf8.reset()));
+          new InputStreamReader(
+              new ByteArrayInputStream(buffer.bytes(), from, to - from), utf8.reset()));
     }
-    CharBuffer text = utf8.decode(ByteBuffer.wrap(buffer, from, to - from));
+    CharBuffer text = utf8.decode(ByteBuffer.wrap(buffer.bytes(), from, to - from));
     return factory.createParser(text.array(), 0, text.limit());
   }
 
   /** Matches braces backwards, since the text in front of the message can be anything. */
   private int startOfLastObject(int from, int to) {
+    byte[] bytes = buffer.bytes();
     int depth = 0;
     boolean inString = false;
     for (int i = to - 1; i >= from; i--) {
-      if (buffer[i] == '"') {
+      if (bytes[i] == '"') {
         // Going backwards, a quote that opens a string never has a backslash before it.
-        inString = !inString || (i > from && buffer[i - 1] == '\\');
-      } else if (!inString && buffer[i] == '}') {
+        inString = !inString || (i > from && bytes[i - 1] == '\\');
+      } else if (!inString && bytes[i] == '}') {
         depth++;
-      } else if (!inString && buffer[i] == '{' && --depth == 0) {
+      } else if (!inString && bytes[i] == '{' && --depth == 0) {
         return i;
       }
     }
@@ -202,22 +209,36 @@ final class JsonFrames {
     }
   }
 
-  private void dropConsumed() {
-    if (frameStart > 0) {
-      size -= frameStart;
-      byte[] kept =
-          buffer.length > LARGEST_KEPT_CAPACITY && size < USUAL_CAPACITY
-              ? new byte[USUAL_CAPACITY]
-              : buffer;
-      System.arraycopy(buffer, frameStart, kept, 0, size);
-      buffer = kept;
-      lineStart -= frameStart;
-      frameStart = 0;
+  private int firstMalformed(int from, int to) {
+    ByteBuffer bytes = ByteBuffer.wrap(buffer.bytes(), from, to - from);
+    CharBuffer ignored = CharBuffer.allocate(SHOWN_BYTES);
+    utf8.reset();
+    while (utf8.decode(bytes, ignored, true).isOverflow()) {
+      ignored.clear();
     }
+    return bytes.position();
+  }
+
+  /** The index of the byte that Jackson stopped at. It counts characters. */
+  private int whereParsingFailed(IOException failure, int from, int to) {
+    if (!(failure instanceof JsonProcessingException json) || json.getLocation() == null) {
+      return from;
+    }
+    long characters = json.getLocation().getCharOffset();
+    int at = from;
+    for (; at < to - 1; at++) {
+      int next = buffer.bytes()[at] & 0xFF;
+      // A continuation byte adds no character, and a sequence of four bytes is two.
+      characters -= (next & 0xC0) == 0x80 ? 0 : next >= 0xF0 ? 2 : 1;
+      if (characters < 0) {
+        break;
+      }
+    }
+    return at;
   }
 
   private int indexOf(char wanted, int from, int to) {
-    byte[] bytes = buffer;
+    byte[] bytes = buffer.bytes();
     for (int i = from; i < to; i++) {
       if (bytes[i] == wanted) {
         return i;
@@ -227,7 +248,7 @@ final class JsonFrames {
   }
 
   private String text(int from, int to) {
-    return new String(buffer, from, to - from, UTF_8);
+    return new String(buffer.bytes(), from, to - from, UTF_8);
   }
 
   private String excerpt(int from, int to) {

@@ -4,12 +4,9 @@ import com.google.protobuf.CodedInputStream;
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Parser;
 import com.google.protobuf.UnsafeByteOperations;
-import java.util.Arrays;
 
 /** Cuts reads into protobuf messages, each of which comes behind its length. */
 final class VarintFrames<M> {
-  private static final int USUAL_CAPACITY = 1 << 17;
-  private static final int LARGEST_KEPT_CAPACITY = 1 << 22;
   private static final int MAX_LENGTH_BYTES = 5;
 
   /** Takes a message. Its bytes fields are views of a buffer that is reused once this returns. */
@@ -19,45 +16,38 @@ final class VarintFrames<M> {
 
   private final Parser<M> parser;
   private final Limits limits;
-  private byte[] buffer = new byte[USUAL_CAPACITY];
-  private int size;
+  private final ReadBuffer buffer;
 
   VarintFrames(Parser<M> parser, Limits limits) {
     this.parser = parser;
     this.limits = limits;
+    this.buffer = new ReadBuffer(limits);
   }
 
   void feed(byte[] bytes, int length, Handler<M> messages) throws BrokenFrameException {
-    if (size + length > buffer.length) {
-      long doubled = Math.min(2L * buffer.length, (long) limits.maxFrameBytes() + USUAL_CAPACITY);
-      buffer = Arrays.copyOf(buffer, (int) Math.max(size + length, doubled));
-    }
-    System.arraycopy(bytes, 0, buffer, size, length);
-    size += length;
+    buffer.append(bytes, length);
     int consumed = 0;
-    for (int end = frame(0, messages); end >= 0; end = frame(end, messages)) {
-      consumed = end;
+    try {
+      for (int end = frame(0, messages); end >= 0; end = frame(end, messages)) {
+        consumed = end;
+      }
+    } catch (BrokenFrameException e) {
+      throw buffer.place(e, consumed);
     }
-    if (consumed > 0) {
-      size -= consumed;
-      byte[] kept =
-          buffer.length > LARGEST_KEPT_CAPACITY && size < USUAL_CAPACITY
-              ? new byte[USUAL_CAPACITY]
-              : buffer;
-      System.arraycopy(buffer, consumed, kept, 0, size);
-      buffer = kept;
-    }
+    buffer.drop(consumed);
   }
 
   void end() throws BrokenFrameException {
-    if (size > 0) {
-      throw new BrokenFrameException(
-          "the output ends within a message, after " + size + " bytes of it");
+    if (buffer.size() > 0) {
+      throw buffer.broken(
+          "the output ends within a message, after " + buffer.size() + " bytes of it", 0);
     }
   }
 
   /** Hands on the frame that starts here and returns its end, or -1 if it is not all there. */
   private int frame(int start, Handler<M> messages) throws BrokenFrameException {
+    byte[] bytes = buffer.bytes();
+    int size = buffer.size();
     long length = 0;
     int at = start;
     do {
@@ -66,14 +56,14 @@ final class VarintFrames<M> {
       } else if (at == size) {
         return -1;
       }
-      length |= (long) (buffer[at] & 0x7F) << (7 * (at - start));
-    } while (buffer[at++] < 0);
+      length |= (long) (bytes[at] & 0x7F) << (7 * (at - start));
+    } while (bytes[at++] < 0);
     if (length > limits.maxFrameBytes()) {
       throw limits.tooLarge();
     } else if (length > size - at) {
       return -1;
     }
-    CodedInputStream in = UnsafeByteOperations.unsafeWrap(buffer, at, (int) length).newCodedInput();
+    CodedInputStream in = UnsafeByteOperations.unsafeWrap(bytes, at, (int) length).newCodedInput();
     in.enableAliasing(true);
     try {
       M message = parser.parseFrom(in);
