@@ -2,6 +2,7 @@ package dev.conch.storm;
 
 import dev.conch.process.ChildStatus;
 import dev.conch.process.Launch;
+import dev.conch.process.Recorder;
 import dev.conch.process.Settings;
 import dev.conch.process.Supervisor;
 import dev.conch.streams.ValueException;
@@ -39,6 +40,11 @@ abstract class HostTask<E> implements Supervisor.Task {
     String who =
         "component '" + context.getThisComponentId() + "', task " + context.getThisTaskId();
     supervisor = new Supervisor(who, launch(spec, context), handshake, settings.framing(), this);
+    if (conf.get(Recorder.SETTING) instanceof String folder && !folder.isEmpty()) {
+      supervisor.record(
+          new Recorder.Destination(
+              Path.of(folder), context.getThisComponentId(), context.getThisTaskId()));
+    }
     inbox = new Inbox<>(1, supervisor::wake);
     context
         .getThisTargets()

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -24,6 +25,9 @@ import org.jspecify.annotations.Nullable;
  * host dies. A write that fails is reported and ends the recording, and the child carries on.
  */
 public final class Recorder {
+  /** The setting that names the folder for recordings. */
+  public static final String SETTING = "conch.record.dir";
+
   /** Keeps nothing. */
   static final Recorder OFF = new Recorder(null, problem -> {});
 
@@ -46,6 +50,19 @@ public final class Recorder {
     if (!Files.isDirectory(folder)) {
       Files.createDirectories(folder, permissions("rwx------"));
     }
+    if (!Files.isWritable(folder)) {
+      throw new AccessDeniedException(folder.toString());
+    }
+  }
+
+  /** Why a folder or file could not be made. Some exceptions say that only by their class. */
+  public static String explain(IOException failure) {
+    if (failure instanceof AccessDeniedException) {
+      return "permission denied";
+    } else if (failure instanceof FileAlreadyExistsException exists) {
+      return exists.getFile() + " is not a folder";
+    }
+    return String.valueOf(failure.getMessage());
   }
 
   /** Starts a new file in the folder. Any thread may call {@code problems}. */
@@ -58,7 +75,7 @@ public final class Recorder {
           Files.newOutputStream(path, StandardOpenOption.WRITE, LinkOption.NOFOLLOW_LINKS);
       return start(file, header, why -> problems.accept("stopped recording " + path + ": " + why));
     } catch (IOException e) {
-      problems.accept("cannot record in " + folder + ": " + e);
+      problems.accept("cannot record in " + folder + ": " + explain(e));
       return OFF;
     }
   }

@@ -27,8 +27,13 @@ public record TopologySpec(
 
   /** This topology, with another framing for the components that name none of their own. */
   public TopologySpec withFraming(Framing framing) {
+    return withSetting(Settings.FRAMING, framing.toString());
+  }
+
+  /** This topology, with one more entry in its {@code config}. */
+  public TopologySpec withSetting(String key, Object value) {
     Map<String, Object> settings = new LinkedHashMap<>(config);
-    settings.put(Settings.FRAMING, framing.toString());
+    settings.put(key, value);
     return new TopologySpec(
         name, directory, schema, Collections.unmodifiableMap(settings), components);
   }

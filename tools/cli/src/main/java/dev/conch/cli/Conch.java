@@ -1,5 +1,6 @@
 package dev.conch.cli;
 
+import dev.conch.cli.decode.DecodeCommand;
 import dev.conch.cli.inspect.GraphCommand;
 import dev.conch.cli.inspect.RouteCommand;
 import dev.conch.cli.run.RunCommand;
@@ -33,6 +34,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       BenchCommand.class,
       ClasspathCommand.class,
       ConformCommand.class,
+      DecodeCommand.class,
       GraphCommand.class,
       RouteCommand.class,
       RunCommand.class,

@@ -33,7 +33,8 @@ public final class Console {
     return lines.toString();
   }
 
-  static String plain(String line) {
+  /** The line with its control characters spelt out. */
+  public static String plain(String line) {
     return CONTROL.matcher(line).replaceAll(Console::escape);
   }
 

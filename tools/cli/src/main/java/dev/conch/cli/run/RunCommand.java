@@ -4,6 +4,7 @@ import dev.conch.cli.Installation;
 import dev.conch.cli.console.Console;
 import dev.conch.cli.console.Logging;
 import dev.conch.cli.engine.Engine;
+import dev.conch.process.Recorder;
 import dev.conch.streams.file.InvalidFileException;
 import dev.conch.topology.ComponentSpec;
 import dev.conch.topology.Kind;
@@ -13,6 +14,7 @@ import dev.conch.topology.TopologySpec;
 import dev.conch.topology.files.FileChecks;
 import dev.conch.topology.files.FileFault;
 import dev.conch.wire.Framing;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -51,6 +53,12 @@ public final class RunCommand implements Callable<Integer> {
       description = "One of ${COMPLETION-CANDIDATES}, for each child with no framing of its own.")
   private @Nullable Framing framing;
 
+  @Option(
+      names = "--record",
+      paramLabel = "DIR",
+      description = "Keeps each child's exchange in this folder, for 'conch decode'.")
+  private @Nullable Path recordings;
+
   @Option(names = "--verbose", description = "Shows Storm's own log, and children's debug lines.")
   private boolean verbose;
 
@@ -76,6 +84,15 @@ public final class RunCommand implements Callable<Integer> {
     }
     if (framing != null) {
       spec = spec.withFraming(framing);
+    }
+    if (recordings != null) {
+      try {
+        Recorder.makeFolder(recordings);
+      } catch (IOException e) {
+        Console.print("conch run: ", "cannot record in " + recordings + ": " + Recorder.explain(e));
+        return ExitCode.USAGE;
+      }
+      spec = spec.withSetting(Recorder.SETTING, recordings.toAbsolutePath().toString());
     }
     return new Run(spec, Libraries.environment(Installation.root()), limit).execute();
   }
