@@ -33,7 +33,7 @@
         - {fail: [2, 5]}
 
 - id: batch.square
-  rule: groups
+  rule: reply-groups
   level: must
   title: Reads and writes by column where rows would have the same shape
   forms: [batched]
@@ -96,7 +96,7 @@
     - expect: [{ack: 2}]
 
 - id: batch.order-across-replies
-  rule: keep-order
+  rule: reply-verdicts
   level: must
   title: Sends no ack ahead of its emits when a slow input spans several replies
   forms: [batched]
@@ -139,3 +139,14 @@
   steps:
     - send: [{times: 600, each: [{steps: hold}, {steps: ack}]}, {steps: release ack}]
     - expect: [{times: 1201, each: [{ack: {$count: 1}}]}]
+
+- id: batch.ends-in-held
+  rule: never-linger
+  level: must
+  title: Replies to a batch of many inputs without waiting for the last ones' verdicts
+  forms: [batched]
+  steps:
+    - send: [{steps: emit ack}, {steps: hold}, {steps: hold}]
+    - await: [{emit: [v]}, {ack: 1}]
+    - send: [{steps: release ack}]
+    - expect: [{ack: [2, 3, 4]}]

@@ -8,7 +8,7 @@
     - expect: [{emit: [v]}, {ack: 1}]
 
 - id: framing.split-character
-  rule: reads
+  rule: host-text
   level: must
   title: Reads characters whose bytes are split between reads
   forms: [batched]

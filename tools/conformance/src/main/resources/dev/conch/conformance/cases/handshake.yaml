@@ -181,3 +181,14 @@
   steps:
     - send: [{steps: "field:Item.Desc field:Item.X ack", stream: Flat, values: [5, five]}]
     - expect: [{note: "s4:five"}, {note: "5"}, {ack: 1}]
+
+- id: handshake.later-version
+  rule: acceptance
+  level: must
+  title: Accepts the offer of a host with a later version
+  framings: [json]
+  forms: [batched]
+  handshake: {offerExtra: {version: 2}}
+  steps:
+    - send: [{steps: ack}]
+    - expect: [{ack: 1}]

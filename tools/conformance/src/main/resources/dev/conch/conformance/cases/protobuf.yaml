@@ -279,3 +279,13 @@
   steps:
     - send: [{steps: emit facts ack, value: {}}, {steps: emit facts ack, value: {}}]
     - expect: [{emit: [{}]}, {note: "[{}]"}, {emit: [{}]}, {note: "[{}]"}, {ack: [1, 2]}]
+
+- id: protobuf.zero-id
+  rule: protobuf-defaults
+  level: must
+  title: Does not write a spout's id 0 as the default, which means untracked
+  role: spout
+  framings: [protobuf]
+  steps:
+    - play: ["id:0 emit"]
+    - expect: [{emit: [v], tracked: true}]

@@ -319,3 +319,13 @@
     - expect: [{emit: [v], tracked: true}, finish]
     - ack: [1]
     - expect: [{note: "ack s4:last"}]
+
+- id: spout.finish-alone
+  rule: finished
+  level: must
+  title: Says that it has finished in a reply that holds no tuple
+  role: spout
+  forms: [batched]
+  steps:
+    - play: [finish]
+    - expect: [finish]
