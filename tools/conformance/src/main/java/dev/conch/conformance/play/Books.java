@@ -19,7 +19,6 @@ import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 
@@ -225,7 +224,11 @@ final class Books {
           new Event.Emitted(
               emitCheck.check(emit), emit.values(), emit.task(), emit.needTaskIds(), ties));
       if (emit.needTaskIds()) {
-        tasks = Objects.requireNonNullElse(taskAnswers.poll(), USUAL_TASKS);
+        // Some clients ask for every emit, and their notes must not use up the case's answers.
+        tasks =
+            emit.stream().equals("Note") || taskAnswers.isEmpty()
+                ? USUAL_TASKS
+                : taskAnswers.remove();
       }
     } catch (ValueException e) {
       see(

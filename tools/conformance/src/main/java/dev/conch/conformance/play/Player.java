@@ -147,15 +147,18 @@ final class Player {
       return;
     }
     long deadline = session.deadline();
-    boolean busy = true;
-    while (busy && System.nanoTime() - deadline < 0) {
+    int heartbeats = 1;
+    while (heartbeats-- > 0 && System.nanoTime() - deadline < 0) {
       int answers = books.taskAnswersSent();
       int seen = books.sightings.size();
       session.write(session.encode(books.heartbeat(false), Map.of()));
       session.listen(() -> awaited(expected), () -> !books.owesSync(), books::receive);
-      busy =
-          books.taskAnswersSent() > answers
-              || (books.sightings.size() > seen && books.sightings.missing(expected) != null);
+      if (books.taskAnswersSent() > answers) {
+        // The next may share a read with the task ids, and so be answered before they are used.
+        heartbeats = 2;
+      } else if (books.sightings.size() > seen && books.sightings.missing(expected) != null) {
+        heartbeats = 1;
+      }
     }
   }
 
