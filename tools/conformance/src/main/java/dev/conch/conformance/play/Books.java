@@ -159,7 +159,7 @@ final class Books {
   }
 
   private void sync() {
-    if (afterError && session.form() == Form.CLASSIC) {
+    if (afterError && session.bolt && session.form() == Form.CLASSIC) {
       return;
     } else if (syncs.isEmpty()) {
       throw new Violation("a sync came that answers nothing");
