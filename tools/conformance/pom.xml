@@ -14,8 +14,13 @@
   <dependencies>
     <dependency>
       <groupId>dev.conch</groupId>
-      <artifactId>conch-process</artifactId>
+      <artifactId>conch-host</artifactId>
       <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.storm</groupId>
+      <artifactId>storm-client</artifactId>
+      <scope>provided</scope>
     </dependency>
   </dependencies>
 </project>

@@ -1,11 +1,15 @@
 package dev.conch.cli;
 
+import dev.conch.cli.console.Logging;
 import dev.conch.conformance.Conformance;
+import dev.conch.conformance.host.Host;
+import dev.conch.conformance.host.HostConformance;
 import dev.conch.conformance.play.Trial;
 import dev.conch.conformance.report.KnownFailures;
 import dev.conch.conformance.report.Report;
 import dev.conch.conformance.suite.Case;
 import dev.conch.conformance.suite.CaseFiles;
+import dev.conch.conformance.suite.HostCase;
 import dev.conch.conformance.suite.Mode;
 import dev.conch.process.Launch;
 import dev.conch.streams.file.InvalidFileException;
@@ -21,6 +25,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -100,12 +105,24 @@ final class ConformCommand implements Callable<Integer> {
       description = "Runs the case files in this folder instead.")
   private @Nullable Path folder;
 
+  @Option(
+      names = "--host",
+      paramLabel = "HOST",
+      description = "Tests a host instead, conch or stock: see docs/host-conformance.md.")
+  private @Nullable Host host;
+
   @Override
   public Integer call() throws InterruptedException, Conformance.StartException {
     checkOptions();
     List<Case> all;
+    List<HostCase> hostCases = List.of();
     try {
-      all = folder == null ? CaseFiles.builtIn() : CaseFiles.load(folder);
+      if (host != null) {
+        hostCases = HostCase.builtIn();
+        all = hostCases.stream().map(HostCase::heading).toList();
+      } else {
+        all = folder == null ? CaseFiles.builtIn() : CaseFiles.load(folder);
+      }
     } catch (InvalidFileException e) {
       spec.commandLine().getErr().println(e.getMessage());
       return ExitCode.USAGE;
@@ -118,8 +135,14 @@ final class ConformCommand implements Callable<Integer> {
               out.println(String.join("\t", each.id(), each.level(), each.rule(), each.title())));
       return ExitCode.OK;
     }
+    if (host != null) {
+      Logging.install(false);
+      List<HostCase> chosen =
+          hostCases.stream().filter(each -> cases.contains(each.heading())).toList();
+      return print(HostConformance.run(host, chosen, known(all), Duration.ofSeconds(timeout)));
+    }
     Launch launch = new Launch(command, null, Libraries.environment(Installation.root()));
-    Report report =
+    return print(
         Conformance.run(
             new Trial(
                 launch,
@@ -128,7 +151,11 @@ final class ConformCommand implements Callable<Integer> {
                 Set.copyOf(without),
                 known(all),
                 Duration.ofSeconds(timeout)),
-            cases);
+            cases));
+  }
+
+  private int print(Report report) {
+    PrintWriter out = spec.commandLine().getOut();
     out.print(report.render(format));
     out.flush();
     return report.passed() ? ExitCode.OK : ExitCode.SOFTWARE;
@@ -140,6 +167,10 @@ final class ConformCommand implements Callable<Integer> {
     checkWords("feature", without, Case.FEATURES);
     if (timeout < 1) {
       throw mistake("--timeout must be at least 1");
+    } else if (host != null) {
+      if (folder != null || !Stream.of(command, framings, forms, without).allMatch(List::isEmpty)) {
+        throw mistake("--host takes no command, --framing, --form, --without or --cases");
+      }
     } else if (command.isEmpty() && !list) {
       throw mistake("give the command that starts the fixture, after --");
     }

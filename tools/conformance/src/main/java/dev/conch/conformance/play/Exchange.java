@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.function.Supplier;
 
 /** The first and the last messages of a case, to show if it fails. Several threads add to it. */
-final class Exchange {
+public final class Exchange {
   private static final int FIRST = 8;
   private static final int LAST = 16;
   private static final int WIDTH = 240;
@@ -25,7 +25,7 @@ final class Exchange {
   private final Deque<Supplier<String>> last = new ArrayDeque<>();
   private int leftOut;
 
-  Exchange(Framing framing) {
+  public Exchange(Framing framing) {
     this.framing = framing;
   }
 
@@ -37,7 +37,7 @@ final class Exchange {
     add(() -> "child  " + show(frame, false));
   }
 
-  void remark(String who, String text) {
+  public void remark(String who, String text) {
     add(() -> "%-6s %s".formatted(who, text));
   }
 
@@ -55,7 +55,7 @@ final class Exchange {
     leftOut = 0;
   }
 
-  synchronized List<String> lines() {
+  public synchronized List<String> lines() {
     List<String> lines = new ArrayList<>();
     first.forEach(line -> lines.add(Values.clip(line.get(), WIDTH)));
     if (leftOut > 0) {

@@ -59,6 +59,6 @@ public record Result(
   }
 
   String rule() {
-    return "docs/protocol.md#" + tested.rule();
+    return (tested.rule().contains("#") ? "docs/" : "docs/protocol.md#") + tested.rule();
   }
 }

@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Reads folders of case files. */
@@ -26,13 +27,17 @@ public final class CaseFiles {
   }
 
   public static List<Case> load(Path folder) throws InvalidFileException {
+    return load(folder, CaseFiles::read);
+  }
+
+  static List<Case> load(Path folder, Function<Fields, Case> reader) throws InvalidFileException {
     return Problems.check(
         problems -> {
           Map<String, Case> cases = new LinkedHashMap<>();
           for (Path file : files(folder, Place.wholeFile(problems, folder.toString()))) {
             Node document = YamlFile.read(file, Place.wholeFile(problems, file.toString()));
             for (Node node : document.asList("a case file", "- id: NAME").orElse(List.of())) {
-              Case read = read(new Fields(node, 0));
+              Case read = reader.apply(new Fields(node, 0));
               if (cases.putIfAbsent(read.id(), read) != null) {
                 node.report("duplicate-id", "another case has the id '" + read.id() + "'", "");
               }

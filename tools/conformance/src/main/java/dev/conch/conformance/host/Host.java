@@ -1,0 +1,9 @@
+package dev.conch.conformance.host;
+
+/** The hosts that can be tested. */
+public enum Host {
+  /** {@code ConchBolt} and {@code ConchSpout}. */
+  CONCH,
+  /** Storm's {@code ShellBolt} and {@code ShellSpout}, which speak only classic JSON. */
+  STOCK
+}
