@@ -10,21 +10,25 @@ import dev.conch.wire.InputTuple;
 import dev.conch.wire.Source;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Queue;
 import java.util.Set;
-import java.util.concurrent.ArrayBlockingQueue;
-import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Semaphore;
 import org.apache.storm.Config;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Feeds a bolt one line at a time, so that whatever it does can be put down to that line. An
- * input's handle is its line's number.
+ * Feeds a bolt one line at a time, so that whatever it does can be put down to that line. Far into
+ * a large input it feeds many at once, for speed. An input's handle is its line's number.
  */
 final class BoltTrial extends Trial implements BoltOutput<Long> {
   private static final InputLines.Line END = new InputLines.Line(0, "", null);
-  private static final int READ_AHEAD = 8;
+  private static final int LINES_FED_SINGLY = 1000;
+  private static final int READ_AHEAD_CHARS = 1 << 18;
+  private static final int LINE_OVERHEAD = 256;
   private static final int MAX_FINAL_TICKS = 12;
 
   /**
@@ -39,7 +43,8 @@ final class BoltTrial extends Trial implements BoltOutput<Long> {
   private final Feed feed;
   private final TupleParser parser;
   private final BoltConversation<Long> bolt;
-  private final BlockingQueue<InputLines.Line> lines = new ArrayBlockingQueue<>(READ_AHEAD);
+  private final Queue<InputLines.Line> lines = new ConcurrentLinkedQueue<>();
+  private final Semaphore room = new Semaphore(READ_AHEAD_CHARS);
   private final Set<Long> unsettled = new LinkedHashSet<>();
   private final boolean tracked;
   private final long tickSeconds;
@@ -105,13 +110,14 @@ final class BoltTrial extends Trial implements BoltOutput<Long> {
       try {
         for (InputLines.Line line = feed.lines().next(); line != null; line = feed.lines().next()) {
           transcript.promptAnswered();
-          lines.put(line);
+          room.acquire(weight(line));
+          lines.add(line);
           supervisor.wake();
         }
       } catch (UsageException e) {
         unreadable = e;
       }
-      lines.put(END);
+      lines.add(END);
       supervisor.wake();
     } catch (InterruptedException e) {
       // The trial is over.
@@ -126,17 +132,37 @@ final class BoltTrial extends Trial implements BoltOutput<Long> {
         windUp();
         return;
       }
-      InputLines.Line line = lines.poll();
-      if (line == null) {
+      List<InputLines.Line> step = nextStep();
+      if (step.isEmpty()) {
         return;
       }
-      inputEnded = line.equals(END);
+      inputEnded = step.get(0).equals(END);
       quietSince = System.nanoTime();
       if (!inputEnded) {
-        current = List.of(line.number());
-        offer(line);
+        current = step.stream().map(InputLines.Line::number).toList();
+        step.forEach(this::offer);
       }
     }
+  }
+
+  /** The lines to feed together. A tick goes alone. */
+  private List<InputLines.Line> nextStep() {
+    List<InputLines.Line> step = new ArrayList<>();
+    for (InputLines.Line line = lines.peek(); line != null; line = lines.peek()) {
+      boolean alone = line.number() <= LINES_FED_SINGLY || line.isTick();
+      if (step.isEmpty() || !alone) {
+        step.add(lines.remove());
+      }
+      if (alone) {
+        break;
+      }
+    }
+    step.forEach(line -> room.release(weight(line)));
+    return step;
+  }
+
+  private static int weight(InputLines.Line line) {
+    return line.equals(END) ? 0 : Math.min(READ_AHEAD_CHARS, LINE_OVERHEAD + line.text().length());
   }
 
   @Override
@@ -164,7 +190,7 @@ final class BoltTrial extends Trial implements BoltOutput<Long> {
         unsettled.add(line.number());
       }
     } catch (ValueException e) {
-      transcript.problem(current, "bad", String.valueOf(e.getMessage()));
+      transcript.problem(List.of(line.number()), "bad", String.valueOf(e.getMessage()));
     }
   }
 
@@ -200,7 +226,7 @@ final class BoltTrial extends Trial implements BoltOutput<Long> {
   @Override
   public List<Integer> emit(
       String stream, List<Long> anchors, List<@Nullable Object> values, int task) {
-    return show(anchors.isEmpty() ? current : anchors, stream, values, task, !anchors.isEmpty());
+    return show(anchors.isEmpty() ? cause() : anchors, stream, values, task, !anchors.isEmpty());
   }
 
   @Override

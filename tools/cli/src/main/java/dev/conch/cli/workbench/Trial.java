@@ -53,8 +53,14 @@ abstract sealed class Trial implements Supervisor.Task permits BoltTrial, SpoutT
 
   abstract Conversation conversation();
 
-  /** The input that the child is working on, if there is one. */
+  /** The inputs that the child is working on. */
   abstract List<Long> current();
+
+  /** The input behind what the child does now, if it can be only one. */
+  final List<Long> cause() {
+    List<Long> current = current();
+    return current.size() == 1 ? current : List.of();
+  }
 
   /** Runs the trial, on the caller's thread, and returns when the child is gone. */
   void run(Scratch scratch) throws InterruptedException, UsageException {
@@ -123,13 +129,13 @@ abstract sealed class Trial implements Supervisor.Task permits BoltTrial, SpoutT
   /** Standard error has a thread of its own, which calls this too. */
   @Override
   public final void log(FromChild.Log line) {
-    transcript.log(current(), line);
+    transcript.log(cause(), line);
     supervisor.wake();
   }
 
   @Override
   public final void metric(FromChild.Metric metric) {
-    transcript.metric(current(), metric);
+    transcript.metric(cause(), metric);
   }
 
   @Override

@@ -124,6 +124,20 @@ class TryCommandTest {
   }
 
   @Test
+  void aLargeInputKeepsItsLineNumbers() throws IOException {
+    String many = "[\"a\"]\n".repeat(2000);
+
+    Answer answer =
+        fed(many + "oops\n" + many + "tick\n[\"z\"]", TOPOLOGY, "steps", "--from", "words");
+
+    assertThat(String.join("\n", events(answer)))
+        .contains("line 2001 bad")
+        .containsSubsequence(
+            "line 4001 ack", "line 4002 tick", "line 4003 emit Step {\"text\":\"z");
+    assertThat(answer.err()).contains("emitted 4001, acked 4001, failed 0; 1 problem");
+  }
+
+  @Test
   void aCrashEndsTheTrialWithItsLastWords() throws IOException {
     Answer answer = fed("[\"crash\"]\n[\"never\"]\n", TOPOLOGY, "steps", "--from", "words");
 
