@@ -54,7 +54,12 @@ final class Handshakes {
   }
 
   private static String extend(String json, Opening opening) {
+    // A case's version replaces the usual one, which is the offer's first key.
+    String base =
+        opening.offerExtra().containsKey("version")
+            ? json.replaceFirst("(?<=\"conch\":\\{)\"version\":\\d+,", "")
+            : json;
     return Frames.withKeys(
-        Frames.withKeys(json, OFFER, opening.offerExtra()), "{", opening.extra());
+        Frames.withKeys(base, OFFER, opening.offerExtra()), "{", opening.extra());
   }
 }
