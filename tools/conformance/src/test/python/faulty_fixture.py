@@ -130,6 +130,7 @@ FAULTS = {
     "drops anchors": lambda: sending("emit", remove("anchors")),
     "first anchor only": lambda: sending("emit", update("anchors", lambda ids: ids[:1])),
     "fail sent as ack": lambda: sending("fail", update("command", lambda _: "ack")),
+    "numeric ack id": lambda: sending("ack", update("id", int)),
     "drops the direct task": lambda: sending_groups(remove("task")),
     "no order in replies": lambda: sending("reply", remove("order")),
     "ignores a batch's order": lambda: receiving(remove("order")),

@@ -51,7 +51,11 @@ final class Sightings {
                 Comparator.comparing(
                     event -> missing != null && event.getClass() != missing.getClass()))
             .toList();
-    if (missing != null) {
+    if (missing != null
+        && !(missing instanceof Event.Measured)
+        && rest.stream().anyMatch(missing::matches)) {
+      throw new Violation(missing.describe() + " came too early: the order is wrong");
+    } else if (missing != null) {
       throw new Violation(
           "expected "
               + missing.describe()

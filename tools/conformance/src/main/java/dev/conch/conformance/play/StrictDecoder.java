@@ -9,6 +9,7 @@ import dev.conch.wire.Framing;
 import dev.conch.wire.FromChild;
 import dev.conch.wire.Limits;
 import dev.conch.wire.proto.Proto;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -36,7 +37,18 @@ final class StrictDecoder implements Decoder {
       throws BrokenFrameException {
     List<byte[]> whole = frames.feed(bytes, length);
     whole.forEach(exchange::received);
-    decoder.feed(bytes, length, message -> pass(message, messages));
+    List<FromChild> decoded = new ArrayList<>();
+    try {
+      decoder.feed(bytes, length, message -> pass(message, decoded::add));
+      // Violations go first: behind the sync that ends a case, they would be missed or blame the
+      // next.
+      check(whole, messages);
+    } finally {
+      decoded.forEach(messages);
+    }
+  }
+
+  private void check(List<byte[]> whole, Consumer<FromChild> messages) {
     for (byte[] frame : whole) {
       try {
         if (framing == Framing.PROTOBUF) {
