@@ -8,6 +8,7 @@ const { ValueWriter } = require("./value-writer.js");
 /** What the classic and the batched form share, in any framing. */
 class BaseCodec {
   #writers;
+  #writeAny;
 
   /**
    * @param {"bolt" | "spout"} role
@@ -20,6 +21,7 @@ class BaseCodec {
     this.catalog = catalog;
     this.wire = wire;
     const values = new ValueWriter(wire.cells, offer.records, offer.maxDepth);
+    this.#writeAny = values.forType("any");
     this.#writers = new Map(
       catalog.outputs.map((out) => [out, out.columns.map(({ type }) => values.forType(type))]),
     );
@@ -31,7 +33,7 @@ class BaseCodec {
    * @returns {Row}
    */
   encode(stream, values) {
-    const writers = this.#writers.get(stream) ?? [];
+    const writers = this.#writers.get(stream) ?? stream.columns.map(() => this.#writeAny);
     const cells = new Array(values.length);
     const { sizeBound } = this.wire.cells;
     let size = 0;

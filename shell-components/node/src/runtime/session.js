@@ -57,7 +57,7 @@ class Session {
       ? streamName
       : streamName || this.#catalog.nameOf(shapeOf(values));
     try {
-      const stream = this.#catalog.output(name);
+      const stream = this.#catalog.undeclaredOutput(name, values) ?? this.#catalog.output(name);
       return this.codec.encode(stream, stream.flatten(values));
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;

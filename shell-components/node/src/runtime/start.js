@@ -20,7 +20,7 @@ function start(component, role, { handshake, framing, link }) {
     throw new Error(`the topology runs this component as a ${conch.role}, but it is a ${role}`);
   }
   const offer = { ...impliedOffer(context), ...conch, isImplied: !conch };
-  const catalog = new Catalog(offer, framing.keepsTypes);
+  const catalog = new Catalog(offer, framing.keepsTypes, !("stream->outputfields" in context));
   const codec = codecFor(framing, role, offer, catalog);
   const session = new Session({ codec, catalog, link, offer, conf, isConch: Boolean(conch) });
   codec.send({ pid: process.pid, ...(conch && { conch: { version: 1, batch: offer.batch } }) });

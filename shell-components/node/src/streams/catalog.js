@@ -13,12 +13,15 @@ class Catalog {
   #unnamed;
   #records;
   #keepsTypes;
+  #isOpen;
 
   /**
    * @param {Offer} offer
    * @param {boolean} [keepsTypes] as the framing says
+   * @param {boolean} [mayBeOpen] whether the context is silent about outputs
    */
-  constructor(offer, keepsTypes = false) {
+  constructor(offer, keepsTypes = false, mayBeOpen = false) {
+    this.#isOpen = mayBeOpen && offer.outputs.length === 0;
     this.#keepsTypes = keepsTypes;
     this.#records = offer.isImplied ? null : offer.records;
     this.inputs = offer.inputs.map((input) => this.#addInput(input));
@@ -51,6 +54,16 @@ class Catalog {
     const names = this.outputs.map((each) => each.name).join(", ") || "none";
     const fault = name ? "the stream is not declared" : "the emit names no stream";
     throw new Refusal(`${fault}; the component's outputs are: ${names}`);
+  }
+
+  /**
+   * A stream that fits the values, if the host has not said what may be emitted.
+   * @param {string | undefined} name
+   * @param {unknown} values
+   */
+  undeclaredOutput(name, values) {
+    if (!this.#isOpen || typeof values !== "object" || values === null) return undefined;
+    return new Stream(untyped(name || "default", Object.keys(values)), null, this.#keepsTypes);
   }
 
   /**

@@ -57,7 +57,7 @@ class Handshake:
             return matches[0]
         if name == "default" and len(self._outputs) == 1:
             return self._outputs[0]
-        if not self.offered and "stream->outputfields" not in self.context:
+        if not self._outputs and "stream->outputfields" not in self.context:
             return Output(name, name, None, self.types)
         raise BadValue(f"not one of the declared streams {[o.name for o in self._outputs]}")
 
