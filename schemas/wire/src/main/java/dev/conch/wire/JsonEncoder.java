@@ -19,7 +19,7 @@ final class JsonEncoder implements Encoder {
   public void encode(ToChild message, Form form, ByteArrayOutputStream bytes) {
     try (JsonGenerator out = FACTORY.createGenerator(bytes)) {
       if (form != Form.BATCHED) {
-        // storm.js decodes each read on its own, and would corrupt a character split between two.
+        // ASCII survives a client that decodes by its locale, or each read on its own.
         out.setHighestNonEscapedChar(127);
       }
       if (message instanceof ToChild.Batch batch && form == Form.BATCHED) {
