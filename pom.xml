@@ -20,6 +20,7 @@
     <module>shell-components/java</module>
     <module>java-bridge/process</module>
     <module>java-bridge/host</module>
+    <module>java-bridge/kafka</module>
     <module>java-bridge/topology</module>
     <module>tools/bench</module>
     <module>tools/conformance</module>
@@ -30,6 +31,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
+    <kafka.version>4.1.0</kafka.version>
     <protobuf.version>4.36.2</protobuf.version>
     <storm.version>2.8.3</storm.version>
   </properties>
@@ -74,6 +76,11 @@
         <groupId>org.apache.storm</groupId>
         <artifactId>multilang-ruby</artifactId>
         <version>${storm.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.kafka</groupId>
+        <artifactId>kafka-clients</artifactId>
+        <version>${kafka.version}</version>
       </dependency>
       <dependency>
         <groupId>info.picocli</groupId>
@@ -173,6 +180,13 @@
   </build>
 
   <profiles>
+    <!-- These tests need a network namespace of their own, which bin/test-cluster makes. -->
+    <profile>
+      <id>cluster</id>
+      <modules>
+        <module>tools/cluster-tests</module>
+      </modules>
+    </profile>
     <!-- Error Prone and NullAway. They triple the time of a build, so only CI turns them on. -->
     <profile>
       <id>checks</id>
