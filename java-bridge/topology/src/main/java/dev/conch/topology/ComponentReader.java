@@ -24,11 +24,13 @@ final class ComponentReader {
   private final Variables variables;
   private final Path folder;
   private final OutputsReader outputs;
+  private final TablesReader tables;
 
   ComponentReader(Variables variables, Path folder, Optional<Schema> schema) {
     this.variables = variables;
     this.folder = folder;
     this.outputs = new OutputsReader(schema);
+    this.tables = new TablesReader(variables, folder, schema);
   }
 
   Draft read(Node.Entry entry) {
@@ -53,7 +55,8 @@ final class ComponentReader {
                     Optional.empty(),
                     1,
                     null,
-                    Map.of()));
+                    Map.of(),
+                    List.of()));
   }
 
   private Draft read(Node.Scalar name, Node.Mapping body) {
@@ -105,7 +108,8 @@ final class ComponentReader {
         streams,
         body.get("parallelism").map(count -> parallelism(count, kindKey)).orElse(1),
         tick.orElse(null),
-        Settings.read(body, true));
+        Settings.read(body, true),
+        body.get("tables").map(tables::read).orElse(List.of()));
   }
 
   /** The key that says what the component is; empty unless there is exactly one. */
@@ -134,6 +138,7 @@ final class ComponentReader {
     if (!kind.equals("command")) {
       body.forbid("env", "only a 'command' takes 'env'", "remove it");
       body.forbid("framing", "only a 'command' takes 'framing'", "remove it");
+      body.forbid("tables", "only a 'command' takes 'tables'", "remove it");
     }
     if (!kind.equals("class")) {
       body.forbid(

@@ -1,6 +1,8 @@
 package dev.conch.topology;
 
 import dev.conch.streams.StreamSchema;
+import dev.conch.topology.files.Format;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -14,8 +16,22 @@ public record ComponentSpec(
     List<Output> outputs,
     int parallelism,
     @Nullable Duration tick,
-    Map<String, Object> config) {
+    Map<String, Object> config,
+    List<Table> tables) {
+  /** A component with no side tables. */
+  public ComponentSpec(
+      String name,
+      Kind kind,
+      List<Input> inputs,
+      List<Output> outputs,
+      int parallelism,
+      @Nullable Duration tick,
+      Map<String, Object> config) {
+    this(name, kind, inputs, outputs, parallelism, tick, config, List.of());
+  }
+
   public ComponentSpec {
+    tables = List.copyOf(tables);
     inputs = List.copyOf(inputs);
     outputs = List.copyOf(outputs);
   }
@@ -29,4 +45,7 @@ public record ComponentSpec(
 
   /** A stream that the component emits. On a direct one, every emit names its task. */
   public record Output(StreamSchema stream, boolean direct) {}
+
+  /** A side table: a file, by absolute path, of a schema's {@code record}, found by {@code key}. */
+  public record Table(String name, Path path, Format format, String record, String key) {}
 }

@@ -18,4 +18,5 @@ record Draft(
     Optional<List<ComponentSpec.Output>> outputs,
     int parallelism,
     @Nullable Duration tick,
-    Map<String, Object> config) {}
+    Map<String, Object> config,
+    List<ComponentSpec.Table> tables) {}

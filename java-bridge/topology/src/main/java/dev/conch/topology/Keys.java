@@ -20,6 +20,7 @@ public final class Keys {
           "outputs",
           "parallelism",
           "tick",
+          "tables",
           "config");
 
   /** A component has exactly one of these. */
@@ -27,6 +28,9 @@ public final class Keys {
 
   /** Of {@code read} and {@code write}. */
   public static final List<String> FILE = List.of("path", "format");
+
+  /** Of an entry of {@code tables}. */
+  public static final List<String> TABLE = List.of("path", "format", "record", "key");
 
   /** Of an item of {@code inputs}. */
   public static final List<String> INPUT = List.of("from", "stream", "grouping");

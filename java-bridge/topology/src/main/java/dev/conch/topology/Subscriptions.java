@@ -61,7 +61,8 @@ final class Subscriptions {
                           outputs(draft),
                           draft.parallelism(),
                           draft.tick(),
-                          draft.config())));
+                          draft.config(),
+                          draft.tables())));
     }
     return components;
   }

@@ -1,6 +1,7 @@
 package dev.conch.cli.run;
 
 import dev.conch.cli.Installation;
+import dev.conch.cli.VarOption;
 import dev.conch.cli.console.Console;
 import dev.conch.cli.console.Logging;
 import dev.conch.cli.engine.Engine;
@@ -18,13 +19,12 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -34,11 +34,7 @@ public final class RunCommand implements Callable<Integer> {
   @Parameters(paramLabel = "TOPOLOGY", description = "The topology file.")
   private Path file;
 
-  @Option(
-      names = "--var",
-      paramLabel = "name=value",
-      description = "Sets one of the file's vars. May be repeated.")
-  private Map<String, String> vars = new LinkedHashMap<>();
+  @Mixin private VarOption vars = new VarOption();
 
   @Option(
       names = "--for",
@@ -73,7 +69,7 @@ public final class RunCommand implements Callable<Integer> {
 
     TopologySpec spec;
     try {
-      spec = TopologyFile.load(file, vars);
+      spec = TopologyFile.load(file, vars.values());
       checkFiles(spec);
     } catch (InvalidFileException e) {
       Console.print("", String.valueOf(e.getMessage()));

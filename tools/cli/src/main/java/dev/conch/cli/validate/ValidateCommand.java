@@ -1,16 +1,16 @@
 package dev.conch.cli.validate;
 
+import dev.conch.cli.VarOption;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
@@ -28,11 +28,7 @@ public final class ValidateCommand implements Callable<Integer> {
   @Parameters(paramLabel = "FILE", arity = "1..*", description = "Schema and topology files.")
   private List<Path> files = new ArrayList<>();
 
-  @Option(
-      names = "--var",
-      paramLabel = "name=value",
-      description = "Sets a var in each topology that has it. May be repeated.")
-  private Map<String, String> vars = new LinkedHashMap<>();
+  @Mixin private VarOption vars = new VarOption();
 
   @Option(
       names = "--data",
@@ -53,7 +49,7 @@ public final class ValidateCommand implements Callable<Integer> {
   public Integer call() throws IOException {
     if (data == null && stream != null) {
       throw new ParameterException(spec.commandLine(), "--stream needs --data");
-    } else if (data != null && (files.size() > 1 || !vars.isEmpty())) {
+    } else if (data != null && (files.size() > 1 || !vars.values().isEmpty())) {
       throw new ParameterException(
           spec.commandLine(), "--data takes one schema file, and no --var");
     }
@@ -65,7 +61,7 @@ public final class ValidateCommand implements Callable<Integer> {
     try {
       return report.finish(
           data == null
-              ? FileCheck.run(files, vars, report)
+              ? FileCheck.run(files, vars.values(), report)
               : DataCheck.run(files.get(0), stream, data, report));
     } finally {
       System.setOut(standardOutput);
