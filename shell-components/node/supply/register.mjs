@@ -9,9 +9,24 @@
 // The URL is percent-encoded, as Path.toUri().toASCIIString() gives it, so it needs no quotes.
 // NODE_PATH serves `require`, and this file serves `import`, which ignores NODE_PATH. Both are
 // fallbacks: a project's own conch-storm wins.
+//
+// CONCH_NODE_MODULES, if set, is a node_modules folder with the project's dependencies. It is
+// searched first, so that a run uses the same versions as a packed topology.
 
 import module from "node:module";
-import { resolveNow } from "./resolve.mjs";
+import { dependenciesFor, resolveNow } from "./resolve.mjs";
+
+// `require` has no hook before Node 22.15, and NODE_PATH is searched last.
+if (process.env.CONCH_NODE_MODULES) {
+  const loader = /** @type {{ _nodeModulePaths(from: string): string[] }} */ (
+    /** @type {unknown} */ (module)
+  );
+  const usualPaths = loader._nodeModulePaths;
+  loader._nodeModulePaths = (from) => {
+    const first = dependenciesFor(from);
+    return first ? [first, ...usualPaths(from)] : usualPaths(from);
+  };
+}
 
 // `register` starts a thread, which `registerHooks` (Node 22.15 and later) does not.
 if ("registerHooks" in module && typeof module.registerHooks === "function") {

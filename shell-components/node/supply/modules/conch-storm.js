@@ -1,2 +1,0 @@
-// What `require("conch-storm")` finds through NODE_PATH; see ../register.mjs.
-module.exports = require("../../src/index.js");

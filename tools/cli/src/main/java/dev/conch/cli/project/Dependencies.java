@@ -1,0 +1,74 @@
+package dev.conch.cli.project;
+
+import dev.conch.cli.Installation;
+import dev.conch.topology.ComponentSpec;
+import dev.conch.topology.Kind;
+import dev.conch.topology.Libraries;
+import dev.conch.topology.TopologySpec;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The installed packages of a project's requirements.txt and package.json. A folder is null if the
+ * project lists nothing for it.
+ */
+public record Dependencies(@Nullable Path pythonPackages, @Nullable Path nodeModules) {
+  /** Installs what is not yet in the cache, for the first Python that a component names. */
+  public static Dependencies install(TopologySpec topology) {
+    return install(topology.directory(), python(topology), Cache.ofUser());
+  }
+
+  /** Installs what is not yet in the cache, for the python3 and node of the PATH. */
+  public static Dependencies install(Path project) {
+    return install(project, "python3", Cache.ofUser());
+  }
+
+  static Dependencies install(Path project, String python, Cache cache) {
+    Path folder = project.toAbsolutePath();
+    try {
+      return new Dependencies(
+          PythonPackages.install(folder, python, cache), NodePackages.install(folder, cache));
+    } catch (IOException e) {
+      throw new InstallException("cannot install the dependencies of " + folder + ": " + e, e);
+    }
+  }
+
+  /** The variables with which a child finds Conch's libraries and these packages. */
+  public Map<String, String> environment() {
+    return Libraries.withDependencies(
+        Libraries.environment(Installation.root()), pythonPackages, nodeModules);
+  }
+
+  /**
+   * The files and links of Conch's libraries and of these packages, by their relative names in a
+   * folder that suits {@link Libraries#packedEnvironment}.
+   */
+  public SortedMap<String, Path> files() throws IOException {
+    SortedMap<String, Path> files = new TreeMap<>(Libraries.files(Installation.root()));
+    if (pythonPackages != null) {
+      files.putAll(Libraries.filesOf(pythonPackages, Libraries.PYTHON_PACKAGES));
+    }
+    if (nodeModules != null) {
+      files.putAll(Libraries.filesOf(nodeModules, Libraries.NODE_MODULES));
+    }
+    return files;
+  }
+
+  private static String python(TopologySpec topology) {
+    for (ComponentSpec component : topology.components()) {
+      if (component.kind() instanceof Kind.Command child) {
+        String program = child.command().get(0);
+        if (program.matches("(.*/)?(python|pypy)[0-9.]*")) {
+          return program.contains("/")
+              ? topology.directory().resolve(program).toAbsolutePath().toString()
+              : program;
+        }
+      }
+    }
+    return "python3";
+  }
+}
