@@ -78,7 +78,8 @@ public final class Libraries {
     try (Stream<Path> all = Files.walk(path)) {
       all.filter(file -> !Files.isDirectory(file, LinkOption.NOFOLLOW_LINKS))
           .filter(file -> !file.resolveSibling("").endsWith("__pycache__"))
-          .forEach(file -> files.put(Path.of(name).resolve(path.relativize(file)).toString(), file));
+          .forEach(
+              file -> files.put(Path.of(name).resolve(path.relativize(file)).toString(), file));
     }
     return files;
   }

@@ -79,7 +79,9 @@ final class NodePackages {
 
   private ObjectNode listed(JsonNode manifest, String list) {
     ObjectNode packages =
-        manifest.path(list) instanceof ObjectNode object ? object.deepCopy() : json.createObjectNode();
+        manifest.path(list) instanceof ObjectNode object
+            ? object.deepCopy()
+            : json.createObjectNode();
     return packages.without(CONCH);
   }
 

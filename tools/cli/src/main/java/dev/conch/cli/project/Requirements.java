@@ -32,7 +32,8 @@ final class Requirements {
           "(?i)conch[-_.]+storm(?![\\w.-]).*|.*(egg=conch[-_]storm(?![\\w.-])"
               + "|/conch_storm-\\d|shell-components/python).*");
   private static final Pattern LOCAL =
-      Pattern.compile("(?:[\\w.-]+(\\[.*])?\\s*@\\s*)?(?:file:(?://)?)?([^\\[;]+?)((\\[|\\s*;|\\s+--).*)?");
+      Pattern.compile(
+          "(?:[\\w.-]+(\\[.*])?\\s*@\\s*)?(?:file:(?://)?)?([^\\[;]+?)((\\[|\\s*;|\\s+--).*)?");
 
   private final Path project;
   private final Fingerprint fingerprint;
