@@ -1,6 +1,6 @@
 const { format, inspect } = require("node:util");
 
-/** @import { LogLevel, Settings } from "../types/index.js" */
+/** @import { LogLevel, Settings, Table } from "../types/index.js" */
 /** @import { Session } from "./runtime/session.js" */
 
 // Symbols, so that no field of a user's subclass can collide with them.
@@ -22,6 +22,18 @@ class Component {
    */
   initialize(_conf, _context) {
     return undefined;
+  }
+
+  /**
+   * @param {string} name
+   * @returns {Table}
+   */
+  table(name) {
+    const { tables } = running(this[SESSION]);
+    const table = tables.get(name);
+    if (table) return table;
+    const known = [...tables.keys()].join(", ") || "none";
+    throw new RangeError(`there is no table '${name}': this component has ${known}`);
   }
 
   /**

@@ -38,6 +38,12 @@ export interface StreamOffer {
   fields: Field[];
 }
 
+export interface TableOffer {
+  record: string;
+  key: string;
+  columns: unknown[][];
+}
+
 export interface Offer {
   role?: "bolt" | "spout";
   /** Set under Storm's own host, which makes no offer and knows no types. */
@@ -48,6 +54,7 @@ export interface Offer {
   inputs: StreamOffer[];
   outputs: StreamOffer[];
   records: Records;
+  tables?: Record<string, TableOffer>;
 }
 
 export interface Handshake {

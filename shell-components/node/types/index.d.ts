@@ -11,6 +11,9 @@ export type Settings = Record<string, Value>;
 // biome-ignore lint/suspicious/noExplicitAny: the schema is known only at run time
 export type Value = any;
 
+/** A side table: its rows by key. A key has its type in the schema, so 47 is not "47". */
+export type Table<Key = Value, Row = Value> = ReadonlyMap<Key, Readonly<Row>>;
+
 export type LogLevel = "trace" | "debug" | "info" | "warn" | "error";
 
 export interface EmitOptions {
@@ -61,6 +64,8 @@ declare abstract class Component {
   registeredMetrics: readonly string[];
   /** Runs once, before any tuple. An exception here ends the process. */
   initialize(conf: Settings, context: Settings): unknown;
+  /** A side table, from `initialize` on. Throws if the component has none of this name. */
+  table<Key = Value, Row = Value>(name: string): Table<Key, Row>;
   log(message: unknown, level?: LogLevel): void;
   /** Reports a text or an exception to Storm. The component carries on. */
   reportError(error: unknown): void;

@@ -1,6 +1,15 @@
 // Runs a bolt or spout inside a test: no process and no Storm.
 
-import type { Bolt, LogLevel, Settings, Spout, StreamClass, Value, Values } from "./index.js";
+import type {
+  Bolt,
+  LogLevel,
+  Settings,
+  Spout,
+  StreamClass,
+  Table,
+  Value,
+  Values,
+} from "./index.js";
 
 /** Field names, or each field's type as a schema file spells it. */
 export type Fields = readonly string[] | Readonly<Record<string, string>>;
@@ -14,6 +23,8 @@ export interface SpoutOptions {
   schema?: object | string | URL;
   conf?: Settings;
   context?: Settings;
+  /** Each side table's rows by key: a Map or, if the keys are strings, an object. */
+  tables?: Readonly<Record<string, Table | Readonly<Record<string, object>>>>;
   /** The answer to an emit that asks for task ids. Default: none. */
   taskIds?: readonly number[];
   /** Whether a handler's exception, or a refused emit, rejects the call. Default: true. */

@@ -2,6 +2,7 @@ const { performance } = require("node:perf_hooks");
 const { inspect } = require("node:util");
 const { Refusal } = require("../streams/refusal.js");
 const { shapeOf } = require("../streams/shape.js");
+const { readTables } = require("../streams/tables.js");
 
 /** @import { EmitOptions, LogLevel, Settings } from "../../types/index.js" */
 /** @import { Codec, Link, Offer, Row, Tracking } from "../protocol.js" */
@@ -38,6 +39,7 @@ class Session {
   constructor({ codec, catalog, link, offer, conf, isConch }) {
     this.conf = conf;
     this.codec = codec;
+    this.tables = readTables(offer);
     /** False under Storm's own host, which dies on whatever it does not expect. */
     this.isConch = isConch;
     this.#catalog = catalog;

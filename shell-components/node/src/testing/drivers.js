@@ -38,7 +38,7 @@ class Driver {
    * @param {Offer} offer
    * @param {SpoutOptions} options
    */
-  constructor(component, offer, { conf, context, taskIds = [], throws = true }) {
+  constructor(component, offer, { conf, context, tables = {}, taskIds = [], throws = true }) {
     if (component[SESSION])
       throw new Error("this component has been started before; make a new one");
     const { name } = component.constructor;
@@ -60,6 +60,9 @@ class Driver {
       framing: jsonFraming,
       link: host,
     });
+    for (const [table, rows] of Object.entries(tables)) {
+      session.tables.set(table, rows instanceof Map ? rows : new Map(Object.entries(rows)));
+    }
     host.onTaskIdsWanted = () => session.receiveTaskIds([...taskIds]);
     this[HOST] = host;
     this.#session = session;

@@ -6,7 +6,8 @@ import logging
 import os
 import sys
 import traceback
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
+from functools import cached_property
 from typing import Any
 
 from . import logs
@@ -17,6 +18,7 @@ from .link.outbox import Outbox
 from .link.stdio import StandardStreams
 from .logs import StormHandler
 from .schema.handshake import Handshake
+from .schema.tables import Table, read_tables
 from .schema.values import Types
 from .tuples import Tuple
 from .wire.batched import BatchedCodec
@@ -68,6 +70,14 @@ class Component:
 
     def initialize(self, storm_conf: dict[str, Any], context: dict[str, Any]) -> None:
         """Override this to set up. It runs once, after the handshake and before any tuple."""
+
+    # Unlike a property, this gives way to a subclass that has `tables` of its own.
+    @cached_property
+    def tables(self) -> Mapping[str, Table]:
+        """The side tables by name, from `initialize` on: `self.tables["countries"]["NO"]`."""
+        if not hasattr(self, "_host_tables"):
+            raise AttributeError("the tables come with the handshake: use them in initialize()")
+        return self._host_tables
 
     @staticmethod
     def is_heartbeat(tup: Tuple) -> bool:
@@ -176,6 +186,7 @@ class Component:
             task_id=self.task_id,
             pid=self.pid,
         )
+        self._host_tables = read_tables(self._host_handshake.tables, self._host_handshake.types)
 
     def _serve_host(self) -> None:
         raise NotImplementedError

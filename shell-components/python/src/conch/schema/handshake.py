@@ -21,6 +21,7 @@ class Handshake:
         self.role: str | None = offer.get("role")
         self.batched = bool(offer.get("batch"))
         self.max_frame_bytes: int = offer.get("maxFrameBytes", sys.maxsize)
+        self.tables: dict[str, Any] = offer.get("tables", {})
         self.types = types = Types(
             offer.get("records", {}), offer.get("maxDepth", 200), self.offered, binary
         )

@@ -11,6 +11,7 @@ from ..bolt import Bolt
 from ..component import Component
 from ..link.emitter import Emitter
 from ..schema.handshake import Handshake
+from ..schema.tables import Table
 from ..schema.values import BadValue
 from ..spout import Spout
 from ..typed import Stream
@@ -31,6 +32,7 @@ class _Driver:
         offer: dict[str, Any],
         conf: Mapping[str, Any] | None,
         context: Mapping[str, Any] | None,
+        tables: Mapping[str, Table] | None,
         task_ids: Iterable[int],
         raises: bool,
     ) -> None:
@@ -55,6 +57,7 @@ class _Driver:
         root = logging.getLogger()
         others = list(root.handlers)
         component._apply_handshake()
+        component._host_tables.update(tables or {})
         self._log_handlers = [handler for handler in root.handlers if handler not in others]
 
     def flush(self) -> list[Emit]:
@@ -114,6 +117,7 @@ class BoltDriver(_Driver):
         sources: Sequence[str] = ("source",),
         conf: Mapping[str, Any] | None = None,
         context: Mapping[str, Any] | None = None,
+        tables: Mapping[str, Table] | None = None,
         task_ids: Iterable[int] = (),
         raises: bool = True,
     ) -> None:
@@ -131,7 +135,7 @@ class BoltDriver(_Driver):
         }
         # Not the bolt's own method, which in a TicklessBatchingBolt starts a timer.
         super().__init__(
-            bolt, lambda: Bolt._serve_host(bolt), offer, conf, context, task_ids, raises
+            bolt, lambda: Bolt._serve_host(bolt), offer, conf, context, tables, task_ids, raises
         )
         self.acked = self._host.acked
         self.failed = self._host.failed
@@ -188,6 +192,7 @@ class SpoutDriver(_Driver):
         schema: Schema | None = None,
         conf: Mapping[str, Any] | None = None,
         context: Mapping[str, Any] | None = None,
+        tables: Mapping[str, Table] | None = None,
         task_ids: Iterable[int] = (),
         raises: bool = True,
     ) -> None:
@@ -195,7 +200,7 @@ class SpoutDriver(_Driver):
             raise TypeError(f"expected an instance of a Spout, got {spout!r}")
         declared = Declarations(schema)
         offer = {"outputs": declared.streams(outputs), "records": declared.records()}
-        super().__init__(spout, spout._serve_host, offer, conf, context, task_ids, raises)
+        super().__init__(spout, spout._serve_host, offer, conf, context, tables, task_ids, raises)
         self._host.id_of = spout._id_of_number
         self._initialize()
         self.activate()
