@@ -1,5 +1,6 @@
 package dev.conch.storm;
 
+import dev.conch.process.TableSource;
 import dev.conch.streams.Schema;
 import dev.conch.streams.StreamSchema;
 import dev.conch.streams.records.RecordSchema;
@@ -77,6 +78,12 @@ public final class ComponentBuilder<C> {
    */
   public ComponentBuilder<C> tick(Duration period) {
     spec.tick = period;
+    return this;
+  }
+
+  /** Gives the child a side table, whose record is one of the {@link #schema(Schema)}'s. */
+  public ComponentBuilder<C> table(String name, TableSource source) {
+    spec.tables.put(name, source);
     return this;
   }
 

@@ -1,5 +1,6 @@
 package dev.conch.storm;
 
+import dev.conch.process.TableSource;
 import dev.conch.streams.Schema;
 import dev.conch.streams.StreamSchema;
 import java.io.Serializable;
@@ -7,6 +8,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -22,6 +24,7 @@ final class ComponentSpec implements Serializable {
   final List<StreamSchema> outputs = new ArrayList<>();
   final Set<String> directOutputs = new HashSet<>();
   final Map<String, Object> config = new HashMap<>();
+  final Map<String, TableSource> tables = new LinkedHashMap<>();
   Map<String, String> env = new HashMap<>();
   Schema schema = Schema.EMPTY;
   @Nullable String directory;

@@ -40,6 +40,7 @@ abstract class HostTask<E> implements Supervisor.Task {
     String who =
         "component '" + context.getThisComponentId() + "', task " + context.getThisTaskId();
     supervisor = new Supervisor(who, launch(spec, context), handshake, settings.framing(), this);
+    supervisor.supply(spec.tables);
     if (conf.get(Recorder.SETTING) instanceof String folder && !folder.isEmpty()) {
       supervisor.record(
           new Recorder.Destination(

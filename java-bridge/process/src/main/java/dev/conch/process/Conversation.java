@@ -3,8 +3,11 @@ package dev.conch.process;
 import dev.conch.wire.BrokenFrameException;
 import dev.conch.wire.Form;
 import dev.conch.wire.FromChild;
+import dev.conch.wire.Table;
 import dev.conch.wire.ToChild;
 import dev.conch.wire.Weigher;
+import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,6 +43,7 @@ public abstract sealed class Conversation permits BoltConversation, SpoutConvers
 
   private Phase phase = Phase.NO_CHILD;
   private Form form = Form.CLASSIC;
+  private List<String> tableNames = List.of();
   private long startedAt;
   private long lastProgress;
   private long backoff;
@@ -86,12 +90,18 @@ public abstract sealed class Conversation permits BoltConversation, SpoutConvers
     emitCheck.allowUndeclared();
   }
 
-  final void childStarted(long now) {
+  final void childStarted(long now, Map<String, Table> tables) {
     phase = Phase.HANDSHAKE;
     form = Form.CLASSIC;
     startedAt = now;
     givenWork = false;
-    send(handshake);
+    tableNames = List.copyOf(tables.keySet());
+    send(
+        new ToChild.Handshake(
+            handshake.conf(),
+            handshake.pidDir(),
+            handshake.context(),
+            handshake.offer().withTables(tables)));
   }
 
   final void receive(FromChild message, long now) throws BrokenFrameException {
@@ -116,6 +126,11 @@ public abstract sealed class Conversation permits BoltConversation, SpoutConvers
       throw new BrokenFrameException("it sent its pid twice");
     } else if (chosen == Form.BATCHED && !handshake.offer().batch()) {
       throw new BrokenFrameException("it chose the batched form, which was not offered");
+    } else if (chosen == Form.CLASSIC && !tableNames.isEmpty()) {
+      throw new BrokenFrameException(
+          "it ignored the offer that holds its side tables "
+              + tableNames
+              + " (Conch's libraries read it; Storm's and pystorm do not)");
     }
     form = chosen;
     phase = Phase.FIRST_ANSWER;

@@ -8,6 +8,7 @@ import dev.conch.wire.Encoder;
 import dev.conch.wire.Form;
 import dev.conch.wire.Framing;
 import dev.conch.wire.FromChild;
+import dev.conch.wire.Table;
 import dev.conch.wire.ToChild;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -34,6 +35,9 @@ public final class Supervisor implements Effects {
   private static final int WARNING_BURST = 10;
   private static final int SIGNALLED = 128;
   private static final int LARGEST_KEPT_BUFFER = 1 << 21;
+
+  /** A handshake with tables takes several times their size to write, so tasks take turns. */
+  private static final Object HANDSHAKE_TURN = new Object();
 
   /** The task that the child works for. Only {@code log} is called from other threads. */
   public interface Task {
@@ -74,6 +78,7 @@ public final class Supervisor implements Effects {
   private int childrenStarted;
   private Recorder.@Nullable Destination recordings;
   private Recorder recorder = Recorder.OFF;
+  private TaskTables tables = new TaskTables(Map.of());
   private String lastError = "";
 
   /** {@code who} names the component and task, in errors. */
@@ -106,6 +111,11 @@ public final class Supervisor implements Effects {
   /** Keeps a {@link Recording} of each child. Call it before {@link #start}. */
   public void record(Recorder.Destination destination) {
     recordings = destination;
+  }
+
+  /** Gives each child these side tables, by name. Call it before {@link #start}. */
+  public void supply(Map<String, ? extends TableSource> sources) {
+    tables = new TaskTables(sources);
   }
 
   /** Starts the first child, in the background. */
@@ -184,16 +194,20 @@ public final class Supervisor implements Effects {
     if (current == null) {
       return Math.min(wakeAt, restartAt);
     }
-    if (unsent.size() > 0) {
-      current.send(unsent.toByteArray());
-      unsent = unsent.size() > LARGEST_KEPT_BUFFER ? new ByteArrayOutputStream() : unsent;
-      unsent.reset();
-    }
+    flush(current);
     if (startedAt >= conversation.deadline()) {
       replace(conversation, conversation.silence(), true);
       return 0;
     }
     return heard ? 0 : Math.min(wakeAt, conversation.deadline());
+  }
+
+  private void flush(Child current) {
+    if (unsent.size() > 0) {
+      current.send(unsent.toByteArray());
+      unsent = unsent.size() > LARGEST_KEPT_BUFFER ? new ByteArrayOutputStream() : unsent;
+      unsent.reset();
+    }
   }
 
   /** Takes one read's messages, and returns whether there were any. */
@@ -239,7 +253,15 @@ public final class Supervisor implements Effects {
     }
   }
 
-  private void startChild(Conversation conversation) {
+  private void startChild(Conversation conversation) throws InterruptedException {
+    Map<String, Table> loaded;
+    try {
+      loaded = tables.load(directory());
+    } catch (IOException e) {
+      restartAt = conversation.childLost(now()).restartAt();
+      report(ChildFault.Kind.START, "the child was not started: " + e.getMessage());
+      return;
+    }
     recorder = newRecorder();
     try {
       Child started =
@@ -253,10 +275,20 @@ public final class Supervisor implements Effects {
       child = started;
       lastError = "";
       task.childStarted(started.pid(), childrenStarted++ > 0);
-      conversation.childStarted(now());
+      synchronized (HANDSHAKE_TURN) {
+        conversation.childStarted(now(), loaded);
+        flush(started);
+      }
+    } catch (OutOfMemoryError e) {
+      unsent = new ByteArrayOutputStream();
+      replace(conversation, "could not be started for lack of memory in the worker", true);
     } catch (IOException e) {
       lose(conversation, "could not be started: " + e.getMessage(), List.of());
     }
+  }
+
+  private Path directory() {
+    return requireNonNullElse(launch.directory(), Path.of("")).toAbsolutePath();
   }
 
   private Recorder newRecorder() {
@@ -272,7 +304,7 @@ public final class Supervisor implements Effects {
             framing,
             handshake.offer().limits(),
             launch.command(),
-            requireNonNullElse(launch.directory(), Path.of("")).toAbsolutePath());
+            directory());
     return Recorder.start(
         recordings.folder(),
         header,

@@ -15,6 +15,7 @@ import dev.conch.wire.Limits;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -28,7 +29,7 @@ class BoltConversationTest extends Script implements BoltOutput<String> {
   @Test
   void sendsNoInputUntilTheChildHasAnsweredAHeartbeat() {
     create();
-    bolt.childStarted(now);
+    bolt.childStarted(now, Map.of());
     assertThat(offer("a")).containsExactly("handshake");
     assertThat(hear(new Pid(1, Form.CLASSIC))).containsExactly("heartbeat");
     assertThat(bolt.deadline()).isEqualTo(now + 600 * SECOND);
@@ -233,7 +234,7 @@ class BoltConversationTest extends Script implements BoltOutput<String> {
     create();
     List<Long> pauses = new ArrayList<>();
     for (int i = 0; i < 11; i++) {
-      bolt.childStarted(now);
+      bolt.childStarted(now, Map.of());
       Conversation.Loss loss = bolt.childLost(now);
       assertThat(loss.kind()).isEqualTo(ChildFault.Kind.START);
       pauses.add((loss.restartAt() - now) / MILLISECOND);
@@ -302,13 +303,13 @@ class BoltConversationTest extends Script implements BoltOutput<String> {
 
   private void start(Form form) {
     create();
-    bolt.childStarted(now);
+    bolt.childStarted(now, Map.of());
     hear(new Pid(1, form), SYNC);
   }
 
   private List<String> restart() {
     assertThat(bolt.childLost(now).kind()).isEqualTo(ChildFault.Kind.CRASH);
-    bolt.childStarted(now);
+    bolt.childStarted(now, Map.of());
     return hear(new Pid(1, Form.BATCHED), SYNC).stream()
         .filter(line -> !line.startsWith("h"))
         .toList();

@@ -9,6 +9,7 @@ import dev.conch.wire.FromChild.Reply;
 import dev.conch.wire.FromChild.Sync;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class SpoutConversationTest extends Script {
@@ -89,7 +90,7 @@ class SpoutConversationTest extends Script {
     start(Form.CLASSIC);
     hear(Reply.of(emit("a", 1L, true)));
     assertThat(spout.childLost(now).kind()).isEqualTo(ChildFault.Kind.CRASH);
-    spout.childStarted(now);
+    spout.childStarted(now, Map.of());
     spout.routed(outbox.get(0), List.of(4), now);
     spout.settled(outbox.get(0), true);
     assertThat(hear(new Pid(2, Form.CLASSIC))).containsExactly("handshake", "activate");
@@ -100,7 +101,7 @@ class SpoutConversationTest extends Script {
     spout = new SpoutConversation(handshake(), settings(), this, outbox::addAll);
     conversation = spout;
     spout.setActive(true);
-    spout.childStarted(now);
+    spout.childStarted(now, Map.of());
     assertThat(hear(new Pid(1, form))).containsExactly("handshake", "activate");
     assertThat(spout.status().waitingFor()).isEqualTo("an answer to 'activate'");
     return hear(SYNC);

@@ -50,7 +50,30 @@ final class JsonHandshakes {
     if (limits.maxFrameBytes() <= 0 || limits.maxDepth() <= 0) {
       throw new BrokenFrameException("the offer needs a positive 'maxFrameBytes' and 'maxDepth'");
     }
-    return new Offer(isTrue(offer, "batch"), limits, inputs, outputs, new Schema(streams, records));
+    Map<String, Table> tables = new LinkedHashMap<>();
+    for (Map.Entry<String, ?> table : optionalObject(offer, "tables").entrySet()) {
+      tables.put(table.getKey(), table(object(table.getValue(), "a table"), records));
+    }
+    return new Offer(
+        isTrue(offer, "batch"), limits, inputs, outputs, new Schema(streams, records), tables);
+  }
+
+  private static Table table(Map<?, ?> table, Map<String, List<Field>> records)
+      throws BrokenFrameException {
+    String record = string(table, "record");
+    String key = string(table, "key");
+    List<Field> members = records.getOrDefault(record, List.of());
+    List<List<?>> columns = new ArrayList<>();
+    for (Object column : array(table.get("columns"), "columns")) {
+      columns.add(array(column, "a column"));
+    }
+    if (members.stream().noneMatch(member -> member.name().equals(key))
+        || columns.size() != members.size()
+        || columns.stream().anyMatch(column -> column.size() != columns.get(0).size())) {
+      throw new BrokenFrameException(
+          "a table needs a column for each member of its record, all of one length, and one of them as its key");
+    }
+    return Table.of(record, key, columns);
   }
 
   private static StreamSchema stream(Map<?, ?> stream) throws BrokenFrameException {

@@ -9,6 +9,7 @@ import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.StreamWriteConstraints;
 import com.fasterxml.jackson.core.StreamWriteFeature;
+import com.fasterxml.jackson.core.io.SerializedString;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import java.io.IOException;
 import java.lang.reflect.Array;
@@ -146,6 +147,9 @@ public final class JsonValues {
         write(out, entry.getValue());
       }
       out.writeEndObject();
+    } else if (value instanceof SerializedString json) {
+      // A side table's column, which is JSON already.
+      out.writeRawValue(json.getValue());
     } else if (value.getClass().isArray()) {
       out.writeStartArray();
       for (int i = 0; i < Array.getLength(value); i++) {

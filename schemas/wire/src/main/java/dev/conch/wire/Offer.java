@@ -4,6 +4,7 @@ import dev.conch.streams.Field;
 import dev.conch.streams.Schema;
 import dev.conch.streams.StreamSchema;
 import dev.conch.streams.Type;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -12,9 +13,15 @@ import java.util.Map;
  * What the host tells a child beyond Storm's handshake.
  *
  * @param inputs a bolt's sources, the last being its ticks; empty for a spout
+ * @param tables the component's side tables, by name
  */
 public record Offer(
-    boolean batch, Limits limits, List<Source> inputs, List<StreamSchema> outputs, Schema schema) {
+    boolean batch,
+    Limits limits,
+    List<Source> inputs,
+    List<StreamSchema> outputs,
+    Schema schema,
+    Map<String, Table> tables) {
   /** What Storm's own host offers. It is left out of the handshake. */
   public static final Offer NONE =
       new Offer(
@@ -29,6 +36,21 @@ public record Offer(
   public Offer {
     inputs = List.copyOf(inputs);
     outputs = List.copyOf(outputs);
+    tables = Collections.unmodifiableMap(new LinkedHashMap<>(tables));
+  }
+
+  /** An offer with no side tables. */
+  public Offer(
+      boolean batch,
+      Limits limits,
+      List<Source> inputs,
+      List<StreamSchema> outputs,
+      Schema schema) {
+    this(batch, limits, inputs, outputs, schema, Map.of());
+  }
+
+  public Offer withTables(Map<String, Table> sideTables) {
+    return new Offer(batch, limits, inputs, outputs, schema, sideTables);
   }
 
   /** The offer as the plain maps and lists of docs/protocol.md. */
@@ -44,6 +66,11 @@ public record Offer(
     offer.put("inputs", inputs.stream().map(Offer::describe).toList());
     offer.put("outputs", outputs.stream().map(Offer::describe).toList());
     offer.put("records", records);
+    if (!tables.isEmpty()) {
+      Map<String, Object> described = new LinkedHashMap<>();
+      tables.forEach((name, table) -> described.put(name, table.describe()));
+      offer.put("tables", described);
+    }
     return offer;
   }
 

@@ -255,6 +255,20 @@ public abstract class Component<S> {
     return List.of();
   }
 
+  /** A side table's rows by key, each as its members by name. Ready from {@link #initialize} on. */
+  public final Map<Object, Map<String, @Nullable Object>> table(String name) {
+    return session().tables.maps(name);
+  }
+
+  /**
+   * A side table's rows as records, which have the members of the schema's record.
+   *
+   * @param key String, Integer, Long or Boolean, as the schema types the key
+   */
+  public final <K, R extends Record> Map<K, R> table(String name, Class<K> key, Class<R> row) {
+    return session().tables.records(name, key, row);
+  }
+
   public final void log(String message) {
     log(Level.INFO, message);
   }

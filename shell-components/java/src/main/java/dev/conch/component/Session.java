@@ -26,6 +26,7 @@ final class Session {
   final Inbox inbox;
   final Outbox outbox;
   final Weigher weigher;
+  final Tables tables;
 
   Session(
       ToChild.Handshake handshake,
@@ -40,6 +41,7 @@ final class Session {
     this.inbox = inbox;
     this.outbox = new Outbox(out, codec, form, offer.limits().maxFrameBytes());
     this.weigher = framing.weigher(offer.limits());
+    this.tables = new Tables(offer);
   }
 
   void answerHandshake() throws IOException {

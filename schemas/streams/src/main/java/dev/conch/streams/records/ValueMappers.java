@@ -10,15 +10,17 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/**
- * Does all the reflection, once: finds the mapper of each type in a schema that has been checked.
- */
+/** Does all the reflection, once: finds the mapper of each type in a schema or a table's row. */
 final class ValueMappers {
   private record Use(Class<?> record, List<ValueMapper> arguments) {}
 
   private final Map<Use, RecordMapper> records = new HashMap<>();
 
   RecordMapper ofRecord(Class<?> record, List<ValueMapper> arguments) {
+    if (!record.isRecord()) {
+      throw new IllegalArgumentException(
+          record.getName() + " is not a record, nor a schema's type");
+    }
     Use use = new Use(record, arguments);
     RecordMapper known = records.get(use);
     if (known != null) {

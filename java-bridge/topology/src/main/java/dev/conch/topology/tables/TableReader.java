@@ -1,0 +1,167 @@
+package dev.conch.topology.tables;
+
+import dev.conch.streams.Column;
+import dev.conch.streams.Field;
+import dev.conch.streams.StreamSchema;
+import dev.conch.streams.Type;
+import dev.conch.streams.ValueException;
+import dev.conch.streams.file.Problem;
+import dev.conch.topology.files.records.RecordReader;
+import dev.conch.wire.Limits;
+import dev.conch.wire.Table;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Reads one table's file, once. A table with any bad row is refused whole. */
+final class TableReader {
+  static final int MAX_FILE_BYTES = 128 << 20;
+
+  private static final int MAX_PROBLEMS = 10;
+  private static final int SHOWN_CHARACTERS = 60;
+
+  /** What a table costs the heap at most: its text as it is written into a handshake; its keys. */
+  private static final int HEAP_PER_BYTE = 6;
+
+  private static final int HEAP_PER_ROW = 120;
+
+  private final TableFile table;
+  private final Path file;
+  private final Map<Object, Integer> linesByKey = new HashMap<>();
+  private final List<Problem> problems = new ArrayList<>();
+
+  TableReader(TableFile table, Path file) {
+    this.table = table;
+    this.file = file;
+  }
+
+  /** The file's size, if it is one that may be read. */
+  long size() throws TableFault {
+    if (!Files.isRegularFile(file)) {
+      throw fault("unreadable", Files.exists(file) ? "not a regular file" : "no such file", "");
+    } else if (!Files.isReadable(file)) {
+      throw fault("unreadable", "no permission to read the file", "");
+    }
+    long size = file.toFile().length();
+    if (size > MAX_FILE_BYTES) {
+      throw tooLarge("the file is over the limit of " + (MAX_FILE_BYTES >> 20) + " MiB");
+    }
+    return size;
+  }
+
+  Table read() throws TableFault {
+    StreamSchema row = row();
+    int key = keyColumn(row);
+    Table.Builder builder = new Table.Builder(row.columns().size());
+    try (InputStream in = Files.newInputStream(file)) {
+      RecordReader records =
+          table.format().reader(in, row, table.schema(), Limits.DEFAULT.maxDepth());
+      while (problems.size() < MAX_PROBLEMS && readRow(records, key, builder)) {
+        checkRoom(builder.bytes());
+      }
+    } catch (TableFault e) {
+      throw e;
+    } catch (IOException e) {
+      throw fault("bad-table", String.valueOf(e.getMessage()), "");
+    }
+    if (!problems.isEmpty()) {
+      throw new TableFault(problems);
+    }
+    return builder.build(table.record(), table.key());
+  }
+
+  /** One column for each member: a table is not flattened. */
+  private StreamSchema row() throws TableFault {
+    List<Field> members = table.schema().records().get(table.record());
+    if (members == null) {
+      throw fault("bad-table", "the schema has no record '" + table.record() + "'", "");
+    }
+    List<Column> columns =
+        members.stream().map(member -> new Column(List.of(member.name()), member.type())).toList();
+    return new StreamSchema(table.record(), table.record(), members, columns);
+  }
+
+  private int keyColumn(StreamSchema row) throws TableFault {
+    int key = row.columnNames().indexOf(table.key());
+    if (key < 0) {
+      throw fault("bad-table", table.record() + " has no field '" + table.key() + "'", "");
+    }
+    Type type = row.columns().get(key).type();
+    if (!SideTables.canBeKey(type)) {
+      throw fault(
+          "bad-table",
+          "the key '" + table.key() + "' has the type " + type,
+          "choose a field that is a string, int, long or bool");
+    }
+    return key;
+  }
+
+  /** Whether there was another row, good or bad. */
+  private boolean readRow(RecordReader records, int key, Table.Builder builder) throws IOException {
+    try {
+      List<@Nullable Object> values = records.read();
+      if (values == null) {
+        return false;
+      }
+      claim(values.get(key), (int) records.line());
+      for (int i = 0; i < values.size(); i++) {
+        builder.add(i, values.get(i));
+      }
+    } catch (ValueException e) {
+      String message = String.valueOf(e.getMessage());
+      problems.add(problem((int) records.line(), "bad-table", message, ""));
+    }
+    return true;
+  }
+
+  private void claim(@Nullable Object key, int line) throws ValueException {
+    if (key == null || (key instanceof String text && text.isBlank())) {
+      throw new ValueException("the key is empty").within(table.key());
+    }
+    Integer first = linesByKey.putIfAbsent(key, line);
+    if (first != null) {
+      throw new ValueException("the key " + shown(key) + " is also on line " + first)
+          .within(table.key());
+    }
+  }
+
+  /** A heap that ran out could end any thread of the worker, so it is not left to run out. */
+  private void checkRoom(long bytes) throws TableFault {
+    long heap = Runtime.getRuntime().maxMemory();
+    if (bytes > Table.MAX_BYTES) {
+      throw tooLarge("the table is over the limit of " + (Table.MAX_BYTES >> 20) + " MiB as JSON");
+    } else if (HEAP_PER_BYTE * bytes + HEAP_PER_ROW * (long) linesByKey.size() > heap / 4 * 3) {
+      throw fault(
+          "limit",
+          "a heap of %d MiB has room for only %d rows of the table"
+              .formatted(heap >> 20, linesByKey.size()),
+          "raise the heap: on a cluster, that is the setting worker.heap.memory.mb");
+    }
+  }
+
+  private static String shown(Object key) {
+    if (key instanceof String text) {
+      boolean fits = text.length() <= SHOWN_CHARACTERS;
+      return '"' + (fits ? text : text.substring(0, SHOWN_CHARACTERS) + "...") + '"';
+    }
+    return key.toString();
+  }
+
+  private TableFault tooLarge(String message) {
+    return fault("limit", message, "every task holds a whole table; keep this data in a database");
+  }
+
+  private TableFault fault(String rule, String message, String fix) {
+    return new TableFault(List.of(problem(0, rule, message, fix)));
+  }
+
+  private Problem problem(int line, String rule, String message, String fix) {
+    return new Problem(file.toString(), line, 0, rule, message, fix, "");
+  }
+}
