@@ -1,0 +1,64 @@
+package dev.conch.kafka;
+
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/** Carries messages from the reader's thread to Storm's, and bounds all that a source holds. */
+final class Backlog {
+  private static final int MOST_READY = 4096;
+  private static final long MOST_HELD_BYTES = 128 << 20;
+
+  private final Queue<List<Message>> batches = new ConcurrentLinkedQueue<>();
+  private final AtomicInteger ready = new AtomicInteger();
+  private final AtomicLong heldBytes = new AtomicLong();
+  private final Semaphore taken = new Semaphore(0);
+  private Iterator<Message> current = Collections.emptyIterator();
+
+  void hold(Message message) {
+    message.offsets.read(message.record.offset());
+    heldBytes.addAndGet(message.bytes);
+  }
+
+  /** Lets go of a message, and lets its offset be committed. */
+  void settle(Message message) {
+    message.offsets.settle(message.record.offset());
+    heldBytes.addAndGet(-message.bytes);
+  }
+
+  void offer(List<Message> batch) {
+    if (!batch.isEmpty()) {
+      ready.addAndGet(batch.size());
+      batches.add(batch);
+    }
+  }
+
+  @Nullable Message poll() {
+    if (!current.hasNext()) {
+      List<Message> batch = batches.poll();
+      if (batch == null) {
+        return null;
+      }
+      ready.addAndGet(-batch.size());
+      taken.release();
+      current = batch.iterator();
+    }
+    return current.next();
+  }
+
+  boolean awaitRoom(long millis) throws InterruptedException {
+    taken.drainPermits();
+    return hasRoom() || (taken.tryAcquire(millis, TimeUnit.MILLISECONDS) && hasRoom());
+  }
+
+  private boolean hasRoom() {
+    return ready.get() < MOST_READY && heldBytes.get() < MOST_HELD_BYTES;
+  }
+}

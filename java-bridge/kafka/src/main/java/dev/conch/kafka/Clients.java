@@ -1,0 +1,186 @@
+package dev.conch.kafka;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.CooperativeStickyAssignor;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.common.config.ConfigException;
+import org.apache.kafka.common.errors.AuthenticationException;
+import org.apache.kafka.common.errors.AuthorizationException;
+import org.apache.kafka.common.errors.InvalidTopicException;
+import org.apache.kafka.common.errors.TimeoutException;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+
+/** Makes the clients of one topic, and words their errors. Only this class sees secrets. */
+final class Clients {
+  private static final int LARGEST_DEAD_LETTER = 64 << 20;
+
+  private final String brokers;
+  private final String topic;
+  private final Map<String, String> properties;
+
+  Clients(String brokers, String topic, Map<String, String> properties) {
+    this.brokers = brokers;
+    this.topic = topic;
+    this.properties = properties;
+  }
+
+  Consumer<byte[], byte[]> consumer(SourceSettings source) {
+    Map<String, Object> config = resolve();
+    config.put("enable.auto.commit", false);
+    config.put("auto.offset.reset", source.start().name().toLowerCase(Locale.ROOT));
+    config.putIfAbsent("isolation.level", "read_committed");
+    config.putIfAbsent("allow.auto.create.topics", false);
+    config.putIfAbsent("max.poll.records", 1000);
+    config.putIfAbsent("metadata.max.age.ms", 30_000);
+    if (source.joinGroup()) {
+      config.put("group.id", source.group());
+    }
+    // The newer protocol leaves these to the broker, and refuses them.
+    if (!"consumer".equalsIgnoreCase(properties.get("group.protocol"))) {
+      // A task keeps its partitions when another comes or goes, so less is read twice.
+      config.putIfAbsent(
+          "partition.assignment.strategy", CooperativeStickyAssignor.class.getName());
+      // A killed worker's partitions stand still for this long.
+      config.putIfAbsent("session.timeout.ms", 10_000);
+      config.putIfAbsent("heartbeat.interval.ms", 1000);
+    }
+    return new KafkaConsumer<>(config, new ByteArrayDeserializer(), new ByteArrayDeserializer());
+  }
+
+  Producer<byte[], byte[]> sinkProducer() {
+    return producer(resolve());
+  }
+
+  /** Whatever the source's topic could hold must fit, however well it was compressed there. */
+  Producer<byte[], byte[]> deadLetterProducer() {
+    Map<String, Object> config = resolve();
+    // A source's interceptors are those of a consumer.
+    config.remove("interceptor.classes");
+    config.putIfAbsent("max.request.size", LARGEST_DEAD_LETTER);
+    config.putIfAbsent("buffer.memory", LARGEST_DEAD_LETTER);
+    config.putIfAbsent("compression.type", "gzip");
+    return producer(config);
+  }
+
+  /** Kafka's own defaults are acks=all and idempotence. */
+  private static Producer<byte[], byte[]> producer(Map<String, Object> config) {
+    config.putIfAbsent("batch.size", 64 << 10);
+    config.putIfAbsent("max.block.ms", 1000);
+    // Only the client's own retries keep the order, and write nothing twice.
+    config.putIfAbsent("delivery.timeout.ms", Integer.MAX_VALUE);
+    return new KafkaProducer<>(config, new ByteArraySerializer(), new ByteArraySerializer());
+  }
+
+  private Map<String, Object> resolve() {
+    Map<String, Object> config = new HashMap<>();
+    properties.forEach(
+        (name, value) -> {
+          ClientProperties.refusal(name, value)
+              .ifPresent(
+                  reason -> {
+                    throw new KafkaFault(KafkaFault.Kind.MISCONFIGURED, reason);
+                  });
+          config.put(name, substitute(name, value));
+        });
+    config.put("bootstrap.servers", brokers);
+    return config;
+  }
+
+  private static String substitute(String name, String value) {
+    return ClientProperties.VARIABLE
+        .matcher(value)
+        .replaceAll(
+            variable -> {
+              String secret = System.getenv(variable.group(1));
+              if (secret == null) {
+                throw new KafkaFault(
+                    KafkaFault.Kind.MISCONFIGURED,
+                    "the Kafka property '%s' needs the environment variable %s, which is not set"
+                        .formatted(name, variable.group(1)));
+              }
+              if (name.equals(ClientProperties.JAAS) && isQuoted(value, variable.start())) {
+                secret = secret.replaceAll("[\\\\\"']", "\\\\$0");
+              }
+              return Matcher.quoteReplacement(secret);
+            });
+  }
+
+  private static boolean isQuoted(String login, int place) {
+    String outside = login.substring(0, place).replaceAll("\"[^\"]*\"|'[^']*'", "");
+    return outside.contains("\"") || outside.contains("'");
+  }
+
+  KafkaFault unknownTopic() {
+    return fault(KafkaFault.Kind.UNAVAILABLE, "there is no such topic; waiting for it");
+  }
+
+  KafkaFault noAnswer() {
+    return fault(KafkaFault.Kind.UNAVAILABLE, "no answer from the brokers; still trying");
+  }
+
+  KafkaFault explain(Throwable error) {
+    if (error instanceof KafkaFault fault) {
+      return fault;
+    }
+    List<String> reasons = new ArrayList<>();
+    KafkaFault.Kind kind = KafkaFault.Kind.UNAVAILABLE;
+    for (Throwable cause = error; cause != null; cause = cause.getCause()) {
+      if (cause instanceof UnknownTopicOrPartitionException) {
+        return unknownTopic();
+      } else if (isFromLoginParser(cause)) {
+        // The parser quotes pieces of its input, which no search for whole secrets would find.
+        return fault(
+            KafkaFault.Kind.MISCONFIGURED,
+            ClientProperties.JAAS + " must have the form: MODULE required name=\"value\" ...;");
+      } else if (needsPerson(cause)) {
+        kind = KafkaFault.Kind.MISCONFIGURED;
+      }
+      reasons.add(cause.getMessage() == null ? cause.toString() : cause.getMessage());
+    }
+    return error instanceof TimeoutException
+        ? noAnswer()
+        : fault(kind, redact(String.join(": ", reasons)));
+  }
+
+  private static boolean isFromLoginParser(Throwable error) {
+    return Stream.of(error.getStackTrace())
+        .anyMatch(frame -> frame.getClassName().endsWith(".JaasConfig"));
+  }
+
+  private static boolean needsPerson(Throwable error) {
+    return error instanceof ConfigException
+        || error instanceof AuthenticationException
+        || error instanceof AuthorizationException
+        || error instanceof InvalidTopicException
+        // What a client's constructor throws, as for a missing key store.
+        || String.valueOf(error.getMessage()).startsWith("Failed to construct kafka");
+  }
+
+  private String redact(String text) {
+    String clean = text;
+    for (String value : properties.values()) {
+      for (Matcher variable = ClientProperties.VARIABLE.matcher(value); variable.find(); ) {
+        String secret = System.getenv(variable.group(1));
+        if (secret != null && !secret.isEmpty()) {
+          clean = clean.replace(secret, "[hidden]");
+        }
+      }
+    }
+    return clean;
+  }
+
+  KafkaFault fault(KafkaFault.Kind kind, String problem) {
+    return new KafkaFault(kind, "Kafka topic '%s' at %s: %s".formatted(topic, brokers, problem));
+  }
+}

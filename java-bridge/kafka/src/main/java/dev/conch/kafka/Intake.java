@@ -1,0 +1,49 @@
+package dev.conch.kafka;
+
+import dev.conch.streams.ValueException;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.CharsetDecoder;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+
+/** Decodes records into the backlog, and sets aside those that do not decode. */
+final class Intake {
+  private final MessageDecoder decoder;
+  private final Backlog backlog;
+  private final DeadLetters deadLetters;
+  private final CharsetDecoder utf8 = StandardCharsets.UTF_8.newDecoder();
+
+  Intake(MessageDecoder decoder, Backlog backlog, DeadLetters deadLetters) {
+    this.decoder = decoder;
+    this.backlog = backlog;
+    this.deadLetters = deadLetters;
+  }
+
+  void take(List<ConsumerRecord<byte[], byte[]>> records, Offsets offsets) {
+    List<Message> batch = new ArrayList<>(records.size());
+    for (ConsumerRecord<byte[], byte[]> record : records) {
+      if (record.value() == null) {
+        // A tombstone has nothing to emit.
+        offsets.skipTo(record.offset() + 1);
+        continue;
+      }
+      Message message = new Message(record, offsets);
+      backlog.hold(message);
+      try {
+        String text = utf8.decode(ByteBuffer.wrap(record.value())).toString();
+        message.values = decoder.decode(text.startsWith("\uFEFF") ? text.substring(1) : text);
+        batch.add(message);
+      } catch (CharacterCodingException e) {
+        deadLetters.add(message, KafkaFault.Kind.BAD_RECORD, "the message is not UTF-8");
+      } catch (ValueException e) {
+        deadLetters.add(message, KafkaFault.Kind.BAD_RECORD, String.valueOf(e.getMessage()));
+      } catch (RuntimeException | StackOverflowError e) {
+        deadLetters.add(message, KafkaFault.Kind.BAD_RECORD, e.toString());
+      }
+    }
+    backlog.offer(batch);
+  }
+}

@@ -1,0 +1,186 @@
+package dev.conch.kafka;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import org.apache.kafka.clients.consumer.CloseOptions;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.common.PartitionInfo;
+import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The thread that owns a source's consumer. It polls even while Storm asks for nothing, with the
+ * partitions paused, so the task stays in its group and goes on committing.
+ */
+final class TopicReader {
+  private static final Duration POLL = Duration.ofMillis(100);
+  private static final Duration CHECK_WAIT = Duration.ofSeconds(2);
+  private static final long CHECK_NANOS = TimeUnit.SECONDS.toNanos(3);
+  private static final long COMMIT_NANOS = TimeUnit.SECONDS.toNanos(1);
+  private static final long RETRY_MILLIS = 1000;
+  private static final long STOP_WAIT_MILLIS = 4000;
+
+  /** Which of a component's tasks this is. */
+  record Share(int index, int of) {}
+
+  private final SourceSettings settings;
+  private final Share share;
+  private final Backlog backlog;
+  private final Intake intake;
+  private final Clients clients;
+  private final Trouble reading;
+  private final Trouble committing;
+  private final Thread thread;
+  private final CountDownLatch stopped = new CountDownLatch(1);
+  private volatile boolean active = true;
+  private long checkAt = System.nanoTime();
+  private long commitAt = System.nanoTime();
+  private boolean heardSinceCheck;
+
+  TopicReader(
+      SourceSettings settings,
+      Share share,
+      Backlog backlog,
+      Intake intake,
+      java.util.function.Consumer<KafkaFault> reporter) {
+    this.settings = settings;
+    this.share = share;
+    this.backlog = backlog;
+    this.intake = intake;
+    clients = new Clients(settings.brokers(), settings.topic(), settings.properties());
+    reading = new Trouble(reporter);
+    committing = new Trouble(reporter);
+    thread = new Thread(this::run, "conch-kafka-read " + settings.topic());
+    thread.setDaemon(true);
+  }
+
+  void start() {
+    thread.start();
+  }
+
+  /** An inactive reader fetches nothing, and commits without delay. */
+  void setActive(boolean active) {
+    this.active = active;
+  }
+
+  @Nullable String trouble() {
+    return reading.current();
+  }
+
+  void stop() throws InterruptedException {
+    stopped.countDown();
+    thread.join(STOP_WAIT_MILLIS);
+  }
+
+  private void run() {
+    persist(
+        () -> {
+          Consumer<byte[], byte[]> consumer = clients.consumer(settings);
+          try {
+            Partitions partitions = new Partitions(consumer, clients, committing);
+            persist(() -> step(consumer, partitions));
+            if (settings.joinGroup()) {
+              partitions.leave();
+            }
+          } finally {
+            consumer.close(CloseOptions.timeout(Duration.ofSeconds(1)));
+          }
+        });
+  }
+
+  private interface Step {
+    void take() throws InterruptedException;
+  }
+
+  /** Repeats a step until the reader is stopped, whatever it throws. */
+  private void persist(Step step) {
+    try {
+      while (stopped.getCount() > 0) {
+        long began = System.nanoTime();
+        try {
+          step.take();
+        } catch (RuntimeException | LinkageError e) {
+          reading.note(clients.explain(e), began);
+          rest(RETRY_MILLIS);
+        }
+      }
+    } catch (InterruptedException e) {
+      stopped.countDown();
+    }
+  }
+
+  private void rest(long millis) throws InterruptedException {
+    boolean unused = stopped.await(millis, TimeUnit.MILLISECONDS);
+  }
+
+  private void step(Consumer<byte[], byte[]> consumer, Partitions partitions)
+      throws InterruptedException {
+    // Polling comes first, since a check that keeps failing must not keep it from happening.
+    if (consumer.subscription().isEmpty() && consumer.assignment().isEmpty()) {
+      rest(POLL.toMillis());
+    } else {
+      poll(consumer, partitions);
+    }
+    long now = System.nanoTime();
+    if (settings.joinGroup() && (!active || now - commitAt >= 0)) {
+      commitAt = now + COMMIT_NANOS;
+      partitions.commit();
+    }
+    if (now - checkAt >= 0) {
+      check(consumer, partitions);
+      checkAt = System.nanoTime() + CHECK_NANOS;
+    }
+  }
+
+  private void poll(Consumer<byte[], byte[]> consumer, Partitions partitions)
+      throws InterruptedException {
+    boolean wanted = backlog.awaitRoom(POLL.toMillis()) && active;
+    if (wanted) {
+      consumer.resume(consumer.paused());
+    } else {
+      consumer.pause(consumer.assignment());
+    }
+    ConsumerRecords<byte[], byte[]> records =
+        consumer.poll(wanted || !active ? POLL : Duration.ZERO);
+    for (TopicPartition partition : records.partitions()) {
+      List<ConsumerRecord<byte[], byte[]>> some = records.records(partition);
+      intake.take(some, partitions.offsets(partition, some.get(0).offset()));
+      heardSinceCheck = true;
+      reading.clear();
+    }
+  }
+
+  /** Finds the topic, and tells a quiet one from one that is away, which a poll does not. */
+  private void check(Consumer<byte[], byte[]> consumer, Partitions partitions) {
+    boolean heard = heardSinceCheck;
+    heardSinceCheck = false;
+    List<PartitionInfo> all = consumer.partitionsFor(settings.topic(), CHECK_WAIT);
+    if (all.isEmpty()) {
+      throw clients.unknownTopic();
+    }
+    if (!heard && !consumer.assignment().isEmpty()) {
+      consumer.endOffsets(consumer.assignment(), CHECK_WAIT);
+    }
+    if (!settings.joinGroup()) {
+      assignShare(consumer, all);
+    } else if (consumer.subscription().isEmpty()) {
+      consumer.subscribe(List.of(settings.topic()), partitions);
+    }
+    reading.clear();
+  }
+
+  private void assignShare(Consumer<byte[], byte[]> consumer, List<PartitionInfo> all) {
+    List<TopicPartition> mine =
+        all.stream()
+            .filter(info -> info.partition() % share.of() == share.index())
+            .map(info -> new TopicPartition(info.topic(), info.partition()))
+            .toList();
+    if (!consumer.assignment().containsAll(mine)) {
+      consumer.assign(mine);
+    }
+  }
+}

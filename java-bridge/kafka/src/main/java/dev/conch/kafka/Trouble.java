@@ -1,0 +1,51 @@
+package dev.conch.kafka;
+
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** A fault that lasts. It is reported unless it passes quickly, and then again now and then. */
+final class Trouble {
+  private static final long GRACE_NANOS = TimeUnit.SECONDS.toNanos(5);
+  private static final long REPEAT_NANOS = TimeUnit.SECONDS.toNanos(30);
+
+  private final Consumer<KafkaFault> reporter;
+  private volatile @Nullable KafkaFault reported;
+  private boolean present;
+  private long reportAt;
+
+  Trouble(Consumer<KafkaFault> reporter) {
+    this.reporter = reporter;
+  }
+
+  /** Notes that an attempt, begun at {@code since} by {@link System#nanoTime}, has failed. */
+  void note(KafkaFault fault, long since) {
+    if (!present) {
+      present = true;
+      reportAt = since + GRACE_NANOS;
+    }
+    KafkaFault last = reported;
+    boolean urgent =
+        fault.kind() == KafkaFault.Kind.MISCONFIGURED
+            && (last == null || last.kind() != fault.kind());
+    long now = System.nanoTime();
+    if (urgent || now - reportAt >= 0) {
+      reportAt = now + REPEAT_NANOS;
+      reported = fault;
+      reporter.accept(fault);
+    }
+  }
+
+  void clear() {
+    if (present) {
+      present = false;
+      reported = null;
+    }
+  }
+
+  /** What was reported and has not passed. Any thread may ask. */
+  @Nullable String current() {
+    KafkaFault fault = reported;
+    return fault == null ? null : fault.getMessage();
+  }
+}
