@@ -108,6 +108,8 @@ def spout():
 handshake = receive()
 open(os.path.join(handshake["pidDir"], str(os.getpid())), "w").close()
 send(pid=os.getpid(), **({"conch": {"version": 1, "batch": True}} if BATCHED else {}))
+for name, table in handshake["conch"].get("tables", {}).items():
+    send(command="log", msg=f"table {name} {table['columns']}")
 if handshake["conch"]["role"] == "bolt":
     commit(OWN_FAULT)
     bolt()

@@ -32,7 +32,7 @@ public final class Recording implements Closeable {
   static final String SIGNATURE = "conch-recording ";
 
   /** A longer write is kept as several chunks. */
-  static final int MAX_CHUNK_BYTES = 1 << 24;
+  public static final int MAX_CHUNK_BYTES = 1 << 24;
 
   static final int CHUNK_HEAD_BYTES = 1 + Long.BYTES + Integer.BYTES;
   private static final int MAX_VERSION_DIGITS = 9;

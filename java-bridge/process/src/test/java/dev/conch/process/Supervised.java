@@ -57,6 +57,17 @@ final class Supervised implements Supervisor.Task, BoltOutput<String>, AutoClose
 
   Supervised(Path folder, Role role, List<String> command, int startTimeoutSecs, int timeoutSecs)
       throws IOException {
+    this(folder, role, command, startTimeoutSecs, timeoutSecs, Map.of());
+  }
+
+  Supervised(
+      Path folder,
+      Role role,
+      List<String> command,
+      int startTimeoutSecs,
+      int timeoutSecs,
+      Map<String, TableSource> tables)
+      throws IOException {
     pidDir = Files.createDirectories(folder.resolve("pids"));
     List<Source> inputs = role == Role.BOLT ? List.of(Script.UPSTREAM, Script.TICKS) : List.of();
     var handshake =
@@ -88,6 +99,7 @@ final class Supervised implements Supervisor.Task, BoltOutput<String>, AutoClose
       spout = new SpoutConversation(handshake, settings, supervisor, this::deliver);
       spout.setActive(true);
     }
+    supervisor.supply(tables);
     supervisor.start(role == Role.BOLT ? bolt : spout);
   }
 

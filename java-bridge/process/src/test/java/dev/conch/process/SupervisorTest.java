@@ -200,7 +200,7 @@ class SupervisorTest {
     return ProcessHandle.of(pid).flatMap(process -> process.info().command()).isPresent();
   }
 
-  private static void eventually(ThrowingRunnable assertion) {
+  static void eventually(ThrowingRunnable assertion) {
     await()
         .atMost(Duration.ofSeconds(40))
         .pollInterval(Duration.ofMillis(10))

@@ -15,6 +15,7 @@ import dev.conch.wire.InputTuple;
 import dev.conch.wire.Limits;
 import dev.conch.wire.Offer;
 import dev.conch.wire.Source;
+import dev.conch.wire.Table;
 import dev.conch.wire.ToChild;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -94,6 +95,17 @@ final class Host implements AutoCloseable {
       List<StreamSchema> outputs,
       Schema schema)
       throws Exception {
+    this(wire, component, inputs, outputs, schema, Map.of());
+  }
+
+  Host(
+      Wire wire,
+      Component<?> component,
+      List<Source> inputs,
+      List<StreamSchema> outputs,
+      Schema schema,
+      Map<String, Table> tables)
+      throws Exception {
     this.wire = wire;
     Pipe down = Pipe.open();
     Pipe up = Pipe.open();
@@ -133,7 +145,7 @@ final class Host implements AutoCloseable {
             context,
             wire.form() == Form.CLASSIC
                 ? Offer.NONE
-                : new Offer(wire.form() == Form.BATCHED, limits, inputs, outputs, schema)));
+                : new Offer(wire.form() == Form.BATCHED, limits, inputs, outputs, schema, tables)));
     until(() -> !others.isEmpty());
     assertThat(others.remove(0))
         .isEqualTo(new FromChild.Pid(ProcessHandle.current().pid(), wire.form()));

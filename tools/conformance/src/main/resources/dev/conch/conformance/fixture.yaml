@@ -2,6 +2,7 @@
 records:
   Point: {X: int, Desc: string}
   Tree: {label: string, at: optional<Point>, children: list<Tree>}
+  Row: {id: long, data: bytes, at: timestamp, single: float, points: list<optional<Point>>}
 
 streams:
   Steps: {steps: string, value: any}

@@ -83,6 +83,11 @@ final class MessageText {
       lines.accept("  input " + input.component() + "/" + fields(input.stream()));
     }
     offer.outputs().forEach(output -> lines.accept("  output " + fields(output)));
+    offer
+        .tables()
+        .forEach(
+            (name, table) ->
+                lines.accept("  table " + name + ": " + table.record() + " by " + table.key()));
     if (showSettings) {
       lines.accept("  pidDir " + handshake.pidDir());
       for (String key : handshake.context().keySet().stream().sorted().toList()) {

@@ -7,6 +7,7 @@ import dev.conch.wire.BrokenFrameException;
 import dev.conch.wire.Decoder;
 import dev.conch.wire.Emit;
 import dev.conch.wire.FromChild;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -70,17 +71,22 @@ final class Replay {
 
   /** Throws if the recording cannot be read. */
   void run() throws IOException, InterruptedException {
+    ByteArrayOutputStream handshake = new ByteArrayOutputStream();
     boolean greeted = false;
     boolean inputOpen = true;
     for (Recording.Chunk chunk = next(); chunk != null; chunk = next()) {
       lastChunkAt = inputOpen ? chunk.nanos() : lastChunkAt;
-      if (chunk.kind() == Recording.Kind.STDIN) {
-        send(
-            greeted
-                ? chunk.bytes()
-                : RecordedHandshake.withPidDir(
-                    chunk.bytes(), recording.header().framing(), pidDir));
-        greeted = true;
+      if (chunk.kind() == Recording.Kind.STDIN && greeted) {
+        send(chunk.bytes());
+      } else if (chunk.kind() == Recording.Kind.STDIN) {
+        handshake.write(chunk.bytes());
+        // With side tables it can fill several chunks.
+        greeted = chunk.bytes().length < Recording.MAX_CHUNK_BYTES;
+        if (greeted) {
+          send(
+              RecordedHandshake.withPidDir(
+                  handshake.toByteArray(), recording.header().framing(), pidDir));
+        }
       } else if (chunk.kind() == Recording.Kind.STDOUT && inputOpen) {
         expect(chunk.bytes());
       } else if (chunk.kind() == Recording.Kind.STDIN_CLOSED) {

@@ -2,6 +2,7 @@ package dev.conch.cli.workbench;
 
 import dev.conch.cli.Installation;
 import dev.conch.cli.inspect.Tasks;
+import dev.conch.cli.project.Dependencies;
 import dev.conch.process.Launch;
 import dev.conch.streams.Schema;
 import dev.conch.streams.StreamSchema;
@@ -38,8 +39,10 @@ record Subject(TopologySpec topology, ComponentSpec component, Launch launch, bo
     if (!(component.kind() instanceof Kind.Command command)) {
       throw new UsageException("'" + name + "' has no 'command', so it has no child to try");
     }
+    Map<String, String> env =
+        Libraries.join(Dependencies.install(topology).environment(), command.env());
     return new Subject(
-        topology, component, launch(command.command(), topology.directory(), command.env()), false);
+        topology, component, new Launch(command.command(), topology.directory(), env), false);
   }
 
   /** A command that runs in the current directory. With no {@code input} it is a spout. */
@@ -61,14 +64,16 @@ record Subject(TopologySpec topology, ComponentSpec component, Launch launch, bo
     return new Subject(
         new TopologySpec("try", here, Schema.EMPTY, Map.of(), components),
         component,
-        launch(command, here, Map.of()),
+        launch(command, here),
         true);
   }
 
-  /** A launch with Conch's libraries supplied. */
-  static Launch launch(List<String> command, Path directory, Map<String, String> env) {
-    return new Launch(
-        command, directory, Libraries.join(Libraries.environment(Installation.root()), env));
+  /**
+   * A launch with Conch's libraries supplied. Its directory need not be a project, so nothing is
+   * installed.
+   */
+  static Launch launch(List<String> command, Path directory) {
+    return new Launch(command, directory, Libraries.environment(Installation.root()));
   }
 
   private static List<ComponentSpec.Output> outputs(List<StreamSchema> streams) {

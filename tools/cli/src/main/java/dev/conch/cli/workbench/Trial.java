@@ -7,6 +7,7 @@ import dev.conch.process.Supervisor;
 import dev.conch.storm.HostConfig;
 import dev.conch.streams.StreamSchema;
 import dev.conch.topology.ComponentSpec;
+import dev.conch.topology.tables.SideTables;
 import dev.conch.wire.FromChild;
 import dev.conch.wire.ToChild;
 import java.nio.file.Path;
@@ -49,6 +50,7 @@ abstract sealed class Trial implements Supervisor.Task permits BoltTrial, SpoutT
     supervisor =
         new Supervisor(
             subject.component().name(), subject.launch(), handshake, settings.framing(), this);
+    supervisor.supply(SideTables.sources(subject.topology(), subject.component()));
   }
 
   abstract Conversation conversation();

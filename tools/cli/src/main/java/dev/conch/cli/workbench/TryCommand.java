@@ -2,6 +2,7 @@ package dev.conch.cli.workbench;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.conch.cli.VarOption;
 import dev.conch.cli.run.DurationOption;
 import dev.conch.process.Launch;
 import dev.conch.process.Recording;
@@ -24,6 +25,7 @@ import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
@@ -92,11 +94,7 @@ public final class TryCommand implements Callable<Integer> {
           "Declares a stream of a command. May be repeated. The default is to accept any.")
   private List<String> emits = new ArrayList<>();
 
-  @Option(
-      names = "--var",
-      paramLabel = "name=value",
-      description = "Sets one of the file's vars. May be repeated.")
-  private Map<String, String> vars = new LinkedHashMap<>();
+  @Mixin private VarOption vars = new VarOption();
 
   @Option(
       names = "--config",
@@ -218,7 +216,7 @@ public final class TryCommand implements Callable<Integer> {
 
   private Launch launch(Recording.Header recorded) throws InvalidFileException, UsageException {
     if (words.isEmpty()) {
-      return Subject.launch(recorded.command(), recorded.directory(), Map.of());
+      return Subject.launch(recorded.command(), recorded.directory());
     }
     return (isBare() ? Subject.of(words, null, List.of()) : fromFile()).launch();
   }
@@ -234,7 +232,7 @@ public final class TryCommand implements Callable<Integer> {
     if (words.size() != 2 || spec.commandLine().getParseResult().originalArgs().contains("--")) {
       throw mistake("give a topology file and a component, or else -- and a command");
     }
-    return Subject.in(TopologyFile.load(Path.of(words.get(0)), vars), words.get(1));
+    return Subject.in(TopologyFile.load(Path.of(words.get(0)), vars.values()), words.get(1));
   }
 
   private Subject framed(Subject subject) {

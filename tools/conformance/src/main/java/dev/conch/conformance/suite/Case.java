@@ -32,6 +32,7 @@ public record Case(
           "direct",
           "task-ids",
           "fields",
+          "tables",
           "errors",
           "recovery",
           "metrics",

@@ -7,6 +7,7 @@ import dev.conch.streams.file.Problems;
 import dev.conch.streams.file.YamlFile;
 import dev.conch.wire.Framing;
 import dev.conch.wire.Limits;
+import dev.conch.wire.Table;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -94,6 +95,24 @@ public final class CaseFiles {
         steps);
   }
 
+  private static Map<String, Table> tables(Fields handshake) {
+    Map<String, Table> tables = new LinkedHashMap<>();
+    for (String name : handshake.map("tables").keySet()) {
+      Fields table = handshake.at("tables").at(name);
+      table.allow("record", "key", "columns");
+      List<List<?>> columns = new ArrayList<>();
+      for (Fields column : table.list("columns")) {
+        if (column.value() instanceof List<?> values) {
+          columns.add(values);
+        } else {
+          column.reject("a column must be a list");
+        }
+      }
+      tables.put(name, Table.of(table.at("record").text(), table.at("key").text(), columns));
+    }
+    return tables;
+  }
+
   private static Opening opening(Fields fields) {
     fields.allow(
         "offer",
@@ -101,6 +120,7 @@ public final class CaseFiles {
         "context",
         "extra",
         "offerExtra",
+        "tables",
         "maxFrameBytes",
         "maxDepth",
         "outputs",
@@ -112,6 +132,7 @@ public final class CaseFiles {
         fields.map("context"),
         fields.map("extra"),
         fields.map("offerExtra"),
+        tables(fields),
         new Limits(
             fields.number("maxFrameBytes", Limits.DEFAULT.maxFrameBytes()),
             fields.number("maxDepth", Limits.DEFAULT.maxDepth())),

@@ -59,7 +59,8 @@ public final class Fixture {
         opening.limits(),
         inputs,
         opening.outputs().stream().map(Fixture::stream).toList(),
-        SCHEMA);
+        SCHEMA,
+        opening.tables());
   }
 
   /** Storm's description of the task. */

@@ -1,6 +1,7 @@
 package dev.conch.conformance.suite;
 
 import dev.conch.wire.Limits;
+import dev.conch.wire.Table;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -12,11 +13,21 @@ public record Opening(
     Map<String, @Nullable Object> context,
     Map<String, @Nullable Object> extra,
     Map<String, @Nullable Object> offerExtra,
+    Map<String, Table> tables,
     Limits limits,
     List<String> outputs,
     int split,
     boolean activate) {
   public static final Opening USUAL =
       new Opening(
-          true, Map.of(), Map.of(), Map.of(), Map.of(), Limits.DEFAULT, Fixture.OUTPUTS, 0, true);
+          true,
+          Map.of(),
+          Map.of(),
+          Map.of(),
+          Map.of(),
+          Map.of(),
+          Limits.DEFAULT,
+          Fixture.OUTPUTS,
+          0,
+          true);
 }

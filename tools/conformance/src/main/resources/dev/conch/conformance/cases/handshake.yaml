@@ -192,3 +192,44 @@
   steps:
     - send: [{steps: ack}]
     - expect: [{ack: 1}]
+
+- id: handshake.tables
+  rule: tables
+  level: must
+  title: Gives a bolt every row of each side table, by a key that keeps its type
+  needs: [offer, tables]
+  handshake:
+    tables:
+      numbered: {record: Point, key: X, columns: [[47, -1], [Norge, é]]}
+      named: {record: Point, key: Desc, columns: [[1, 2], ["47", __proto__]]}
+      empty: {record: Point, key: X, columns: [[], []]}
+  steps:
+    - send: [{steps: "table:numbered table:named table:empty ack"}]
+    - expect:
+        - {note: "[[47,{Desc=s5:Norge,X=47}],[-1,{Desc=s2:é,X=-1}]]"}
+        - {note: "[[s2:47,{Desc=s2:47,X=1}],[s9:__proto__,{Desc=s9:__proto__,X=2}]]"}
+        - {note: "[]"}
+        - {ack: 1}
+
+- id: handshake.table-values
+  rule: table-values
+  level: must
+  title: Gives a spout a side table whose values are in their JSON form, in either framing
+  role: spout
+  forms: [batched]
+  needs: [offer, tables]
+  handshake:
+    tables:
+      rows:
+        record: Row
+        key: id
+        columns:
+          - [9007199254740993]
+          - [AP8=]
+          - ["2024-05-01T12:00:00.250Z"]
+          - [0.7]
+          - [[null, {X: 1, Desc: a}]]
+  steps:
+    - play: ["table:rows"]
+    - expect:
+        - note: "[[9007199254740993,{at=t:1714564800250,data=b:00ff,id=9007199254740993,points=[null,{Desc=s1:a,X=1}],single=~699}]]"
