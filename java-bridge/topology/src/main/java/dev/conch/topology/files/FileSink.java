@@ -23,6 +23,7 @@ public final class FileSink extends BaseRichBolt {
   private final String path;
   private final Format format;
   private final Schema schema;
+  private final boolean append;
 
   /** By source component, and then by stream. */
   private transient Map<String, Map<String, StreamSchema>> inputs;
@@ -31,6 +32,16 @@ public final class FileSink extends BaseRichBolt {
 
   /** A sink to the file at {@code path}, or to standard output if that is {@code -}. */
   public FileSink(String path, Format format, Schema schema) {
+    this(path, format, schema, false);
+  }
+
+  /** A sink that keeps what the file holds, as one must that Storm may restart. */
+  public static FileSink appending(String path, Format format, Schema schema) {
+    return new FileSink(path, format, schema, true);
+  }
+
+  private FileSink(String path, Format format, Schema schema, boolean append) {
+    this.append = append;
     this.path = path;
     this.format = format;
     this.schema = schema;
@@ -59,7 +70,11 @@ public final class FileSink extends BaseRichBolt {
     int maxDepth = FileSettings.from(conf).maxDepth();
     WriteBehind started =
         new WriteBehind(
-            path, () -> format.writer(schema, maxDepth), List.copyOf(streams.values()), out);
+            path,
+            append,
+            () -> format.writer(schema, maxDepth),
+            List.copyOf(streams.values()),
+            out);
     started.start();
     output = started;
   }

@@ -1,6 +1,9 @@
 package dev.conch.topology.files;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.StandardOpenOption.APPEND;
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
 
 import java.io.Closeable;
 import java.io.FileDescriptor;
@@ -17,8 +20,8 @@ final class Output implements Closeable {
   private final OutputStream stream;
   private final boolean shared;
 
-  /** Empties the file, or makes it and its folders. */
-  Output(String path) throws IOException {
+  /** Makes the file and its folders. One that is there is emptied, unless {@code append}. */
+  Output(String path, boolean append) throws IOException {
     shared = path.equals(FileChecks.STANDARD);
     if (shared) {
       stream = STDOUT;
@@ -28,7 +31,7 @@ final class Output implements Closeable {
       if (folder != null && !Files.isDirectory(folder)) {
         Files.createDirectories(folder);
       }
-      stream = Files.newOutputStream(file);
+      stream = Files.newOutputStream(file, CREATE, append ? APPEND : TRUNCATE_EXISTING);
     }
   }
 

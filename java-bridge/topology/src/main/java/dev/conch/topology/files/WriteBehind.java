@@ -4,6 +4,7 @@ import dev.conch.streams.StreamSchema;
 import dev.conch.streams.ValueException;
 import dev.conch.topology.files.records.RecordWriter;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ArrayBlockingQueue;
@@ -27,6 +28,7 @@ final class WriteBehind {
   private record Entry(StreamSchema stream, Tuple tuple) {}
 
   private final String path;
+  private final boolean append;
   private final OutputCollector collector;
   private final Thread thread;
   private final BlockingQueue<Entry> waiting = new ArrayBlockingQueue<>(CAPACITY);
@@ -37,10 +39,12 @@ final class WriteBehind {
 
   WriteBehind(
       String path,
+      boolean append,
       Callable<RecordWriter> writers,
       List<StreamSchema> streams,
       OutputCollector collector) {
     this.path = path;
+    this.append = append;
     this.collector = collector;
     thread = new Thread(() -> run(writers, streams), "conch-write " + path);
     thread.setDaemon(true);
@@ -73,8 +77,9 @@ final class WriteBehind {
       RecordWriter writer = writers.call();
       // The header comes first, so that streams which cannot share it leave the old file alone.
       String header = writer.header(streams);
-      try (Output output = new Output(path)) {
-        writeAll(writer, header, output);
+      boolean resumes = append && EarlierOutput.mend(Path.of(path), header);
+      try (Output output = new Output(path, append)) {
+        writeAll(writer, resumes ? "" : header, output);
       }
     } catch (IOException e) {
       giveUp(FileChecks.cannotWrite(path, FileChecks.reason(e)));
