@@ -1,0 +1,49 @@
+package dev.conch.cli.pack;
+
+import dev.conch.cli.VarOption;
+import dev.conch.cli.console.Logging;
+import dev.conch.streams.file.InvalidFileException;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** {@code conch package}: hands a topology file to the {@link Packager}, and prints its account. */
+@Command(name = "package", description = "Makes one jar that runs a topology file on a cluster.")
+public final class PackageCommand implements Callable<Integer> {
+  @Spec private CommandSpec spec;
+
+  @Parameters(paramLabel = "TOPOLOGY", description = "The topology file.")
+  private Path file;
+
+  @Option(
+      names = {"-o", "--output"},
+      paramLabel = "JAR",
+      required = true,
+      description = "The jar to write.")
+  private Path jar;
+
+  @Mixin private VarOption vars;
+
+  @Override
+  public Integer call() throws InterruptedException {
+    Logging.install(false);
+    PrintWriter err = spec.commandLine().getErr();
+    try {
+      Packager.pack(file, vars.values(), jar).forEach(spec.commandLine().getOut()::println);
+      return ExitCode.OK;
+    } catch (InvalidFileException e) {
+      err.println(e.getMessage());
+      return e.unreadable() ? ExitCode.USAGE : ExitCode.SOFTWARE;
+    } catch (Refusal e) {
+      err.println("conch package: " + e.getMessage());
+      return e.status();
+    }
+  }
+}
