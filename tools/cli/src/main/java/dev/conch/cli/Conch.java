@@ -3,6 +3,7 @@ package dev.conch.cli;
 import dev.conch.cli.decode.DecodeCommand;
 import dev.conch.cli.inspect.GraphCommand;
 import dev.conch.cli.inspect.RouteCommand;
+import dev.conch.cli.pack.PackageCommand;
 import dev.conch.cli.run.RunCommand;
 import dev.conch.cli.schema.SchemaCommand;
 import dev.conch.cli.validate.ValidateCommand;
@@ -36,11 +37,12 @@ import picocli.CommandLine.UnmatchedArgumentException;
       ConformCommand.class,
       DecodeCommand.class,
       GraphCommand.class,
+      PackageCommand.class,
       RouteCommand.class,
       RunCommand.class,
+      SchemaCommand.class,
       TryCommand.class,
       ValidateCommand.class,
-      SchemaCommand.class,
     })
 public final class Conch {
   private Conch() {}
