@@ -40,6 +40,11 @@
       <artifactId>picocli</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-compress</artifactId>
+      <version>1.28.0</version>
+    </dependency>
+    <dependency>
       <groupId>dev.conch</groupId>
       <artifactId>conch-kafka</artifactId>
       <version>${project.version}</version>
