@@ -1,0 +1,78 @@
+package dev.conch.cli.cluster;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.storm.Config;
+import org.apache.storm.shade.org.yaml.snakeyaml.error.MarkedYAMLException;
+import org.apache.storm.utils.ObjectReader;
+import org.apache.storm.utils.Utils;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How to reach a cluster: the user's {@code storm.yaml} over Storm's defaults.
+ *
+ * @param seeds the Nimbuses to ask for their leader
+ */
+record ClientSettings(Map<String, Object> storm, List<Address> seeds, boolean tls) {
+  private static final String FILE = "storm.yaml";
+
+  /** The file that the {@code storm} command would read, which prefers the home folder's. */
+  static Optional<Path> usualFile(Map<String, String> env) {
+    String home = env.getOrDefault("HOME", System.getProperty("user.home"));
+    return Stream.concat(
+            Stream.of(Path.of(home, ".storm", FILE)),
+            Stream.ofNullable(env.get("STORM_CONF_DIR")).map(folder -> Path.of(folder, FILE)))
+        .filter(Files::isRegularFile)
+        .findFirst();
+  }
+
+  /** {@code nimbus} replaces the file's seeds, and nothing else in it. */
+  static ClientSettings read(Optional<Path> file, @Nullable String nimbus) throws ClusterFault {
+    if (file.isEmpty() && nimbus == null) {
+      throw ClusterFault.badInput(
+          "no cluster is named: give --nimbus HOST[:PORT], or set nimbus.seeds in"
+              + " ~/.storm/storm.yaml or $STORM_CONF_DIR/storm.yaml");
+    }
+    String name = file.map(path -> path.toAbsolutePath().toString()).orElse("");
+    if (file.isPresent() && !Files.isRegularFile(file.get())) {
+      throw ClusterFault.badInput("cannot read " + name + ": no such file");
+    }
+    // Storm's submitter reads the file again, for its credentials and hooks.
+    System.setProperty("storm.conf.file", name);
+    try {
+      return of(Utils.readStormConfig(), nimbus);
+    } catch (MarkedYAMLException e) {
+      // The whole message quotes the line, which may hold a password.
+      throw ClusterFault.badInput(
+          name + ":" + (e.getProblemMark().getLine() + 1) + ": " + e.getProblem());
+    } catch (ClassCastException e) {
+      throw ClusterFault.badInput(name + " is not a map of settings, such as nimbus.seeds: [HOST]");
+    } catch (RuntimeException e) {
+      throw ClusterFault.badInput("cannot use " + name + ": " + e.getMessage());
+    }
+  }
+
+  private static ClientSettings of(Map<String, Object> storm, @Nullable String nimbus)
+      throws ClusterFault {
+    // By default Storm tries a refused connection again for a minute.
+    storm.put(Config.STORM_NIMBUS_RETRY_TIMES, 0);
+    boolean tls = ObjectReader.getBoolean(storm.get(Config.NIMBUS_THRIFT_CLIENT_USE_TLS), false);
+    int port =
+        ObjectReader.getInt(
+            storm.get(tls ? Config.NIMBUS_THRIFT_TLS_PORT : Config.NIMBUS_THRIFT_PORT));
+    List<Address> seeds =
+        nimbus != null
+            ? List.of(Address.parse(nimbus, port))
+            : ObjectReader.getStrings(storm.get(Config.NIMBUS_SEEDS)).stream()
+                .map(host -> new Address(host, port))
+                .toList();
+    if (seeds.isEmpty()) {
+      throw new IllegalArgumentException(Config.NIMBUS_SEEDS + " is empty");
+    }
+    return new ClientSettings(storm, seeds, tls);
+  }
+}

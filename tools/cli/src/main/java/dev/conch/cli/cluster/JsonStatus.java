@@ -1,0 +1,82 @@
+package dev.conch.cli.cluster;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.json.JsonWriteFeature;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+
+/** One indented object, in ASCII, so that it is safe on a terminal too. */
+record JsonStatus(PrintWriter out, Instant now) implements StatusReport {
+  @Override
+  public void list(List<Overview> topologies) throws IOException {
+    try (JsonGenerator json = startObject()) {
+      json.writeArrayFieldStart("topologies");
+      for (Overview topology : topologies) {
+        json.writeStartObject();
+        overview(json, topology);
+        json.writeEndObject();
+      }
+    }
+    out.println();
+  }
+
+  @Override
+  public void show(TopologyStatus topology) throws IOException {
+    try (JsonGenerator json = startObject()) {
+      overview(json, topology.overview());
+      json.writeArrayFieldStart("components");
+      for (TopologyStatus.Component component : topology.components()) {
+        component(json, component);
+      }
+    }
+    out.println();
+  }
+
+  /** Closing the generator ends whatever is still open in the object. */
+  private JsonGenerator startObject() throws IOException {
+    JsonGenerator json =
+        JsonFactory.builder()
+            .enable(JsonWriteFeature.ESCAPE_NON_ASCII)
+            .build()
+            .createGenerator(out);
+    json.disable(JsonGenerator.Feature.AUTO_CLOSE_TARGET).useDefaultPrettyPrinter();
+    json.writeStartObject();
+    return json;
+  }
+
+  private static void overview(JsonGenerator json, Overview topology) throws IOException {
+    json.writeStringField("name", topology.name());
+    json.writeStringField("state", topology.state());
+    json.writeNumberField("uptimeSeconds", topology.uptime().toSeconds());
+    json.writeNumberField("workers", topology.workers());
+  }
+
+  private void component(JsonGenerator json, TopologyStatus.Component component)
+      throws IOException {
+    json.writeStartObject();
+    json.writeStringField("name", component.name());
+    json.writeNumberField("tasks", component.tasks());
+    json.writePOJOField("inPerSecond", component.inPerSecond());
+    json.writePOJOField("outPerSecond", component.outPerSecond());
+    json.writePOJOField("failed", component.failed());
+    json.writeNumberField("restarts", component.restarts().count());
+    json.writeBooleanField("restartsExact", component.restarts().exact());
+    TopologyStatus.Failure error = component.latestError();
+    if (error == null) {
+      json.writeNullField("latestError");
+    } else {
+      json.writeObjectFieldStart("latestError");
+      json.writeStringField("time", error.time().toString());
+      json.writeNumberField(
+          "ageSeconds", Math.max(0, Duration.between(error.time(), now).toSeconds()));
+      json.writeStringField("worker", error.worker().toString());
+      json.writeStringField("text", error.text());
+      json.writeEndObject();
+    }
+    json.writeEndObject();
+  }
+}

@@ -1,0 +1,37 @@
+package dev.conch.cli.cluster;
+
+import dev.conch.cli.console.Console;
+import dev.conch.streams.file.InvalidFileException;
+import java.io.PrintWriter;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code conch kill}: ends a topology, and returns when its name is free again. */
+@Command(name = "kill", description = "Ends a topology on a cluster, and waits until it is gone.")
+public final class KillCommand extends ClusterCommand {
+  @Parameters(paramLabel = "TOPOLOGY", description = NAME_OR_FILE)
+  private String topology;
+
+  @Option(
+      names = "--wait",
+      paramLabel = "SECONDS",
+      description = "Time for the tuples in flight. Default: the topology's message timeout.")
+  private @Nullable Integer wait;
+
+  @Override
+  void execute(PrintWriter out) throws ClusterFault, InvalidFileException, InterruptedException {
+    if (wait != null && wait < 0) {
+      throw ClusterFault.badInput("--wait cannot be negative");
+    }
+    String name = nameOf(topology);
+    Cluster cluster = cluster();
+    int seconds = wait != null ? wait : (int) cluster.messageTimeout(name).toSeconds();
+    cluster.kill(name, seconds);
+    out.println("Stopped the sources. Tuples in flight have " + seconds + " s to finish.");
+    out.flush();
+    cluster.awaitRemoval(name, seconds);
+    out.println(Console.plain("Killed " + name + "."));
+  }
+}

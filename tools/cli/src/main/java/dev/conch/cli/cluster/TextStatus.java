@@ -1,0 +1,96 @@
+package dev.conch.cli.cluster;
+
+import dev.conch.cli.console.Console;
+import java.io.PrintWriter;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** Tables for a terminal, which obeys nothing in them. */
+record TextStatus(PrintWriter out, Instant now) implements StatusReport {
+  @Override
+  public void list(List<Overview> topologies) {
+    if (topologies.isEmpty()) {
+      out.println("No topology is running.");
+      return;
+    }
+    List<List<String>> rows = new ArrayList<>();
+    rows.add(List.of("topology", "state", "uptime", "workers"));
+    for (Overview each : topologies) {
+      rows.add(List.of(each.name(), each.state(), span(each.uptime()), number(each.workers())));
+    }
+    table(rows);
+  }
+
+  @Override
+  public void show(TopologyStatus topology) {
+    list(List.of(topology.overview()));
+    out.println();
+    List<List<String>> rows = new ArrayList<>();
+    rows.add(List.of("component", "tasks", "in/s", "out/s", "failed", "restarts"));
+    for (TopologyStatus.Component each : topology.components()) {
+      rows.add(
+          List.of(
+              each.name(),
+              number(each.tasks()),
+              number(each.inPerSecond()),
+              number(each.outPerSecond()),
+              number(each.failed()),
+              number(each.restarts().count()) + (each.restarts().exact() ? "" : "+")));
+    }
+    table(rows);
+    if (topology.overview().workers() == 0) {
+      out.println("\nNo worker is assigned yet. If that lasts, the cluster has no free slot.");
+    } else if (topology.components().stream().allMatch(each -> each.failed() == null)) {
+      out.println("\nNo worker has reported rates yet. By default each does so once a minute.");
+    }
+    topology.components().forEach(this::latestError);
+  }
+
+  private void latestError(TopologyStatus.Component component) {
+    TopologyStatus.Failure error = component.latestError();
+    if (error != null) {
+      String age = span(Duration.between(error.time(), now));
+      out.println();
+      out.println(
+          Console.plain(
+              "Latest error of %s, %s ago, at %s:"
+                  .formatted(component.name(), age, error.worker())));
+      out.print(Console.format("  ", error.text()));
+    }
+  }
+
+  /** The first column is set to the left, and the others to the right. */
+  private void table(List<List<String>> rows) {
+    List<List<String>> plain =
+        rows.stream().map(row -> row.stream().map(Console::plain).toList()).toList();
+    StringBuilder layout = new StringBuilder();
+    for (int i = 0; i < plain.get(0).size(); i++) {
+      int column = i;
+      int width = plain.stream().mapToInt(row -> row.get(column).length()).max().orElseThrow();
+      layout.append(column == 0 ? "%-" : "  %").append(width).append('s');
+    }
+    plain.forEach(row -> out.println(layout.toString().formatted(row.toArray())));
+  }
+
+  private static String number(@Nullable Number number) {
+    return number == null
+        ? "-"
+        : String.format(Locale.ROOT, number instanceof Double ? "%,.1f" : "%,d", number);
+  }
+
+  /** The two largest units. A worker's clock may be ahead of this machine's. */
+  private static String span(Duration time) {
+    if (time.toDays() > 0) {
+      return time.toDays() + "d" + time.toHoursPart() + "h";
+    } else if (time.toHours() > 0) {
+      return time.toHours() + "h" + time.toMinutesPart() + "m";
+    } else if (time.toMinutes() > 0) {
+      return time.toMinutes() + "m" + time.toSecondsPart() + "s";
+    }
+    return Math.max(0, time.toSeconds()) + "s";
+  }
+}

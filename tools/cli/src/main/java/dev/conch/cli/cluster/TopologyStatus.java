@@ -1,0 +1,26 @@
+package dev.conch.cli.cluster;
+
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What Nimbus knows of a topology and its components. */
+record TopologyStatus(Overview overview, List<Component> components) {
+  /**
+   * Rates and failures cover the last ten minutes. They are null until a worker has reported, and
+   * so is a spout's input.
+   */
+  record Component(
+      String name,
+      int tasks,
+      @Nullable Double inPerSecond,
+      @Nullable Double outPerSecond,
+      @Nullable Long failed,
+      Restarts restarts,
+      @Nullable Failure latestError) {}
+
+  /** Children that were replaced. Unless {@code exact}, there may have been more. */
+  record Restarts(long count, boolean exact) {}
+
+  record Failure(Instant time, Address worker, String text) {}
+}

@@ -1,0 +1,8 @@
+/**
+ * {@code conch submit}, {@code status} and {@code kill}, on Storm's own client. The commands name
+ * no type of Storm's, so that the CLI starts without it.
+ */
+@NullMarked
+package dev.conch.cli.cluster;
+
+import org.jspecify.annotations.NullMarked;
