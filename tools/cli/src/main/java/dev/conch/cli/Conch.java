@@ -1,5 +1,8 @@
 package dev.conch.cli;
 
+import dev.conch.cli.cluster.KillCommand;
+import dev.conch.cli.cluster.StatusCommand;
+import dev.conch.cli.cluster.SubmitCommand;
 import dev.conch.cli.decode.DecodeCommand;
 import dev.conch.cli.inspect.GraphCommand;
 import dev.conch.cli.inspect.RouteCommand;
@@ -37,10 +40,13 @@ import picocli.CommandLine.UnmatchedArgumentException;
       ConformCommand.class,
       DecodeCommand.class,
       GraphCommand.class,
+      KillCommand.class,
       PackageCommand.class,
       RouteCommand.class,
       RunCommand.class,
       SchemaCommand.class,
+      StatusCommand.class,
+      SubmitCommand.class,
       TryCommand.class,
       ValidateCommand.class,
     })
