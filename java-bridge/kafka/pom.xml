@@ -76,6 +76,13 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
+          <!-- Not in files that are found by name: those would reach other modules in the test jar. -->
+          <systemPropertyVariables>
+            <log4j2.configurationFile>dev/conch/kafka/logging.xml</log4j2.configurationFile>
+            <junit.jupiter.execution.parallel.enabled>true</junit.jupiter.execution.parallel.enabled>
+            <junit.jupiter.execution.parallel.config.strategy>fixed</junit.jupiter.execution.parallel.config.strategy>
+            <junit.jupiter.execution.parallel.config.fixed.parallelism>12</junit.jupiter.execution.parallel.config.fixed.parallelism>
+          </systemPropertyVariables>
           <environmentVariables>
             <RIGHT_PASSWORD>open"sesame\42</RIGHT_PASSWORD>
             <WRONG_PASSWORD>shut barley</WRONG_PASSWORD>

@@ -1,0 +1,107 @@
+package dev.conch.kafka;
+
+import static dev.conch.kafka.Fixtures.eventually;
+import static dev.conch.kafka.Fixtures.numbers;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
+
+@Execution(ExecutionMode.CONCURRENT)
+class KafkaSinkTest {
+  private static Broker broker;
+
+  @BeforeAll
+  static void startBroker() throws Exception {
+    broker = Broker.shared();
+  }
+
+  @Test
+  void sendsValuesAsTheyAreAndPassesOnWhatItSent() throws Exception {
+    broker.createTopic("plain", 1);
+    var settings = new SinkSettings(broker.address(), "plain", "id", null, Map.of());
+    try (SinkTask task = new SinkTask(settings, null, true)) {
+      task.give(1, "blå");
+      task.give(2, null);
+      task.give(3, "");
+      task.give(4, new byte[0]);
+      task.give(null, 2.5);
+      task.awaitAnswers();
+      assertThat(task.answers)
+          .hasSize(7)
+          .containsSubsequence(
+              "sent [1, blå] anchored to 1", "ack 1", "sent [null, 2.5] anchored to null")
+          .contains("ack 2", "ack 3", "ack 4", "ack null");
+      task.give(new byte[] {'k'}, new byte[] {'v'});
+      task.awaitAnswers();
+    }
+    assertThat(broker.messages("plain")).containsExactly("blå", "2.5", "v");
+    assertThat(broker.records("plain"))
+        .extracting(record -> record.key() == null ? null : new String(record.key(), UTF_8))
+        .containsExactly("1", null, "k");
+  }
+
+  @Test
+  void encodesTheWholeTupleOrOneField() throws Exception {
+    broker.createTopic("encoded", 1);
+    MessageEncoder encoder = (input, field) -> field + " of " + input.getValues();
+    for (String field : new String[] {null, "text"}) {
+      var settings = new SinkSettings(broker.address(), "encoded", null, field, Map.of());
+      try (SinkTask task = new SinkTask(settings, encoder, false)) {
+        task.give(1, "a");
+        task.give(2, null);
+        task.awaitAnswers();
+      }
+    }
+    assertThat(broker.messages("encoded"))
+        .containsExactly("null of [1, a]", "null of [2, null]", "text of [1, a]");
+  }
+
+  @Test
+  void failsOnlyTheTuplesThatCannotBeSent() throws Exception {
+    broker.createTopic("picky", 1, Map.of("cleanup.policy", "compact"));
+    try (SinkTask task = new SinkTask(broker.address(), "picky")) {
+      task.give(1, List.of("a list"));
+      task.give(2, "x".repeat(2 << 20));
+      task.give(3, "lone " + (char) 0xD800);
+      task.give(4, "shares a batch with the next");
+      task.give(null, "a compacted topic needs a key");
+      task.awaitAnswers();
+      assertThat(task.answers)
+          .containsExactlyInAnyOrder("fail 1", "fail 2", "fail 3", "ack 4", "fail null");
+      assertThat(task.errors).filteredOn(error -> error.startsWith("BAD_RECORD")).hasSize(4);
+    }
+    assertThat(broker.messages("picky")).containsExactly("shares a batch with the next");
+  }
+
+  @Test
+  void keepsTheOrderOfMoreThanItCanHold() throws Exception {
+    broker.createTopic("many", 1);
+    try (SinkTask task = new SinkTask(broker.address(), "many")) {
+      numbers(0, 100_000).forEach(number -> task.give(number, number));
+      task.awaitAnswers();
+      assertThat(task.answers).hasSize(100_000).allMatch(answer -> answer.startsWith("ack"));
+    }
+    assertThat(broker.messages("many")).isEqualTo(numbers(0, 100_000));
+  }
+
+  @Test
+  void reportsAnUnknownTopicAndSendsOnceItIsThere() throws Exception {
+    try (SinkTask task = new SinkTask(broker.address(), "unborn")) {
+      task.give(1, "a");
+      task.give(2, "b");
+      eventually(() -> assertThat(task.errors).anyMatch(e -> e.contains("no such topic")));
+      assertThat(task.answers).isEmpty();
+
+      broker.createTopic("unborn", 1);
+      task.awaitAnswers();
+      assertThat(task.sink.trouble()).isNull();
+    }
+    assertThat(broker.messages("unborn")).containsExactly("a", "b");
+  }
+}

@@ -1,0 +1,263 @@
+package dev.conch.kafka;
+
+import static dev.conch.kafka.Fixtures.eventually;
+import static dev.conch.kafka.Fixtures.numbers;
+import static dev.conch.kafka.SourceTask.Answer.ACK;
+import static dev.conch.kafka.SourceTask.Answer.FAIL;
+import static dev.conch.kafka.SourceTask.Answer.HOLD;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.GroupListing;
+import org.apache.kafka.clients.admin.MemberDescription;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
+
+@Execution(ExecutionMode.CONCURRENT)
+class KafkaSourceTest {
+  private static Broker broker;
+
+  @BeforeAll
+  static void startBroker() throws Exception {
+    broker = Broker.shared();
+  }
+
+  private static SourceSettings topic(String name, int partitions, List<String> messages)
+      throws Exception {
+    broker.createTopic(name, partitions);
+    broker.send(name, messages);
+    return SourceTask.settings(broker.address(), name, Map.of());
+  }
+
+  private static void awaitCommitted(String group, long offsets) {
+    eventually(() -> assertThat(broker.committed(group)).isEqualTo(offsets));
+  }
+
+  private static List<String> members(String group) throws Exception {
+    return broker
+        .admin()
+        .describeConsumerGroups(List.of(group))
+        .all()
+        .get()
+        .get(group)
+        .members()
+        .stream()
+        .map(MemberDescription::consumerId)
+        .toList();
+  }
+
+  @Test
+  void commitsUpToTheFirstUnackedRecordAndResumesThere() throws Exception {
+    SourceSettings settings = topic("resume", 1, numbers(0, 20_000));
+    try (SourceTask task = new SourceTask(settings)) {
+      task.topology = text -> text.equals("7") ? HOLD : ACK;
+      task.until(() -> assertThat(task.emitted).hasSize(20_000));
+      awaitCommitted("resume", 7);
+    }
+    assertThat(broker.committed("resume")).isEqualTo(7);
+    try (SourceTask task = new SourceTask(settings)) {
+      task.until(() -> assertThat(task.emitted).isEqualTo(numbers(7, 20_000)));
+    }
+    assertThat(broker.committed("resume")).as("after closing").isEqualTo(20_000);
+  }
+
+  @Test
+  void commitsPastAbortedRecordsMarkersAndTombstones() throws Exception {
+    SourceSettings settings = topic("gaps", 1, List.of("\uFEFFfirst", ""));
+    try (var producer = broker.producer(Map.of("transactional.id", "gaps"))) {
+      producer.initTransactions();
+      producer.beginTransaction();
+      producer.send(new ProducerRecord<>("gaps", "aborted".getBytes(UTF_8))).get();
+      producer.abortTransaction();
+      producer.beginTransaction();
+      producer.send(new ProducerRecord<>("gaps", new byte[] {1}, null)).get();
+      producer.send(new ProducerRecord<>("gaps", "last".getBytes(UTF_8))).get();
+      producer.commitTransaction();
+    }
+    try (SourceTask task = new SourceTask(settings)) {
+      task.until(() -> assertThat(task.emitted).containsExactly("first", "", "last"));
+      awaitCommitted("gaps", 7);
+    }
+  }
+
+  @Test
+  void setsAsideWholeWhatDoesNotDecodeOrKeepsFailing() throws Exception {
+    SourceSettings settings = topic("poison", 1, List.of("bad", "failing"));
+    broker.createTopic("poison-dead", 1);
+    byte[] latin1 = {'c', 'a', 'f', (byte) 0xE9};
+    long timestamp = System.currentTimeMillis() - 60_000;
+    try (var producer = broker.producer(Map.of())) {
+      var record = new ProducerRecord<>("poison", 0, timestamp, new byte[] {9}, latin1);
+      record.headers().add("trace", "abc".getBytes(UTF_8));
+      producer.send(record).get();
+    }
+    broker.send("poison", List.of("good"));
+    try (SourceTask task = new SourceTask(settings)) {
+      task.topology = text -> text.equals("failing") ? FAIL : ACK;
+      task.until(() -> assertThat(broker.committed("poison")).isEqualTo(4));
+
+      assertThat(task.emitted).containsExactlyInAnyOrder("failing", "good", "failing", "failing");
+      assertThat(task.source.status()).isEqualTo(new KafkaSource.Status(0, 2, 1, null));
+      assertThat(task.errors())
+          .contains(
+              "GIVEN_UP Kafka topic 'poison', partition 0, offset 1: given up after 3 failures"
+                  + " (conch.max.failures); it is set aside for 'poison-dead'");
+    }
+    var letters = broker.records("poison-dead");
+    assertThat(letters)
+        .extracting(letter -> letter.value())
+        .containsExactly("bad".getBytes(UTF_8), latin1, "failing".getBytes(UTF_8));
+    assertThat(letters.get(1).key()).containsExactly(9);
+    assertThat(letters.get(1).timestamp()).isEqualTo(timestamp);
+    assertThat(letters.get(1).headers())
+        .extracting(header -> header.key() + "=" + new String(header.value(), UTF_8))
+        .containsExactly(
+            "trace=abc",
+            "conch.topic=poison",
+            "conch.partition=0",
+            "conch.offset=2",
+            "conch.cause=the message is not UTF-8");
+  }
+
+  @Test
+  void aMissingDeadLetterTopicHoldsBackTheCommitAndNothingElse() throws Exception {
+    try (SourceTask task = new SourceTask(topic("orphan", 1, List.of("a", "bad", "b")))) {
+      task.until(() -> assertThat(task.errors()).anyMatch(e -> e.matches(".*'orphan-dead' at .*")));
+      task.until(() -> assertThat(task.emitted).containsExactly("a", "b"));
+      awaitCommitted("orphan", 1);
+
+      broker.createTopic("orphan-dead", 1);
+      awaitCommitted("orphan", 3);
+      assertThat(broker.messages("orphan-dead")).containsExactly("bad");
+    }
+  }
+
+  @Test
+  void aRefusedDeadLetterIsNotCommittedAndLetsOthersPass() throws Exception {
+    broker.createTopic("strict-dead", 1, Map.of("cleanup.policy", "compact"));
+    try (SourceTask task = new SourceTask(topic("strict", 1, List.of("a", "bad, with no key")))) {
+      task.until(() -> assertThat(task.errors()).anyMatch(e -> e.contains("1 was refused")));
+      try (var producer = broker.producer(Map.of())) {
+        producer.send(new ProducerRecord<>("strict", new byte[] {1}, "bad".getBytes(UTF_8))).get();
+      }
+      task.until(() -> assertThat(broker.messages("strict-dead")).containsExactly("bad"));
+    }
+    assertThat(broker.committed("strict")).isEqualTo(1);
+  }
+
+  @Test
+  void timeoutsOfEveryRecordSetNoneAside() throws Exception {
+    // With no time allowed, each failure is a timeout.
+    Map<String, Object> conf = Map.of("topology.message.timeout.secs", 0, "conch.max.failures", 1);
+    try (SourceTask task = new SourceTask(topic("outage", 1, numbers(0, 50)), conf, 0, 1)) {
+      task.topology = text -> FAIL;
+      task.until(() -> assertThat(task.emitted).hasSizeGreaterThanOrEqualTo(150));
+      task.topology = text -> ACK;
+      task.until(() -> assertThat(broker.committed("outage")).isEqualTo(50));
+      assertThat(task.source.status().givenUp()).isZero();
+    }
+  }
+
+  @Test
+  void staysInItsGroupWhileStormAsksForNothingAndCommitsWhenInactive() throws Exception {
+    topic("patient", 1, numbers(0, 20_000));
+    var settings =
+        SourceTask.settings(broker.address(), "patient", Map.of("max.poll.interval.ms", "3000"));
+    try (SourceTask task =
+        new SourceTask(settings, Map.of("topology.max.spout.pending", 10), 0, 1)) {
+      task.topology = text -> HOLD;
+      task.until(() -> assertThat(task.emitted).hasSize(10));
+      List<String> members = members("patient");
+      await()
+          .during(Duration.ofSeconds(5))
+          .atMost(Duration.ofSeconds(30))
+          .until(() -> members("patient").equals(members));
+
+      task.source.deactivate();
+      task.ackHeld();
+      awaitCommitted("patient", 10);
+
+      task.source.activate();
+      task.topology = text -> ACK;
+      task.until(() -> assertThat(task.emitted).isEqualTo(numbers(0, 20_000)));
+    }
+  }
+
+  @Test
+  void acksForARevokedPartitionCommitNothing() throws Exception {
+    SourceSettings settings = topic("moving", 2, numbers(0, 20));
+    try (SourceTask first = new SourceTask(settings)) {
+      first.topology = text -> HOLD;
+      first.until(() -> assertThat(first.emitted).hasSize(20));
+      try (SourceTask second = new SourceTask(settings)) {
+        second.topology = text -> HOLD;
+        second.until(() -> assertThat(second.emitted).hasSize(10));
+        first.ackHeld();
+        awaitCommitted("moving", 10);
+      }
+      first.topology = text -> ACK;
+      first.until(() -> assertThat(first.emitted).hasSize(30));
+      awaitCommitted("moving", 20);
+    }
+  }
+
+  @Test
+  void startingAtTheLatestSkipsNothingAcrossARestart() throws Exception {
+    topic("late", 1, List.of("old"));
+    var settings =
+        new SourceSettings(
+            broker.address(), "late", "late", SourceSettings.Start.LATEST, "dead", Map.of(), true);
+    try (SourceTask task = new SourceTask(settings)) {
+      task.until(() -> assertThat(broker.committed("late")).isEqualTo(1));
+    }
+    broker.send("late", List.of("new"));
+    try (SourceTask task = new SourceTask(settings)) {
+      task.until(() -> assertThat(task.emitted).containsExactly("new"));
+    }
+  }
+
+  @Test
+  void outsideTheGroupTasksShareThePartitionsAndLeaveNoTrace() throws Exception {
+    var settings = topic("local", 2, List.of("a", "b", "bad", "d")).outsideGroup();
+    broker.createTopic("local-dead", 1);
+    try (SourceTask first = new SourceTask(settings, Map.of(), 0, 3);
+        SourceTask second = new SourceTask(settings, Map.of(), 1, 3);
+        SourceTask spare = new SourceTask(settings, Map.of(), 2, 3)) {
+      first.until(() -> assertThat(first.emitted).containsExactly("a"));
+      second.until(() -> assertThat(second.emitted).containsExactly("b", "d"));
+      spare.drain();
+      assertThat(spare.emitted).isEmpty();
+      assertThat(Stream.of(first, second, spare).flatMap(task -> task.errors().stream()))
+          .contains(
+              "BAD_RECORD Kafka topic 'local', partition 0, offset 1: it is bad; it is left out");
+    }
+    assertThat(broker.admin().listGroups().all().get())
+        .extracting(GroupListing::groupId)
+        .doesNotContain("local");
+    assertThat(broker.records("local-dead")).isEmpty();
+  }
+
+  @Test
+  void reportsAnUnknownTopicAndReadsItOnceItIsThere() throws Exception {
+    try (SourceTask task =
+        new SourceTask(SourceTask.settings(broker.address(), "future", Map.of()))) {
+      task.until(
+          () ->
+              assertThat(task.source.status().trouble())
+                  .startsWith("Kafka topic 'future' at " + broker.address()));
+      assertThat(task.errors().get(0)).startsWith("UNAVAILABLE").contains("no such topic");
+
+      topic("future", 1, List.of("a"));
+      task.until(() -> assertThat(task.emitted).containsExactly("a"));
+      assertThat(task.source.status().trouble()).isNull();
+    }
+  }
+}
