@@ -41,6 +41,7 @@ class FileSinkTest {
 
   private final List<Long> sizeAtAck = Collections.synchronizedList(new ArrayList<>());
   private final List<FileFault> faults = new CopyOnWriteArrayList<>();
+  private boolean append;
   private FileSink sink;
   private TopologyContext context;
 
@@ -81,7 +82,10 @@ class FileSinkTest {
             return false;
           }
         };
-    sink = new FileSink(file.toString(), format, SCHEMA);
+    sink =
+        append
+            ? FileSink.appending(file.toString(), format, SCHEMA)
+            : new FileSink(file.toString(), format, SCHEMA);
     sink.prepare(
         Map.of(),
         context,
@@ -112,6 +116,52 @@ class FileSinkTest {
   @AfterEach
   void cleanUp() {
     sink.cleanup();
+  }
+
+  private void appendOne(Path file, Format format, String before) throws IOException {
+    append = true;
+    Files.writeString(file, before);
+    prepare(file, format, LINE);
+    send(LINE, "new");
+    awaitFlush();
+    sink.cleanup();
+  }
+
+  @Test
+  void appendsToTheWholeRecordsOfACsvFileWhereverItWasCut() throws IOException {
+    String header = LINE.columnNames().get(0) + "\n";
+    List<String> records = List.of(header, "\"a\n\"\"\nb\"\n", "c\n");
+    String all = String.join("", records);
+    for (int cut = 0; cut <= all.length(); cut++) {
+      String whole = "";
+      for (String record : records) {
+        if (whole.length() + record.length() > cut) {
+          break;
+        }
+        whole += record;
+      }
+      Path file = folder.resolve(cut + ".csv");
+      appendOne(file, CSV, all.substring(0, cut));
+      assertThat(Files.readString(file)).isEqualTo((whole.isEmpty() ? header : whole) + "new\n");
+    }
+  }
+
+  @Test
+  void setsALongTornLineAside() throws IOException {
+    Path file = folder.resolve("out.txt");
+    String torn = "x".repeat(200_000);
+    appendOne(file, LINES, "one \" quote\n" + torn);
+    assertThat(Files.readString(file)).isEqualTo("one \" quote\nnew\n");
+    assertThat(folder.resolve("out.txt.torn")).hasContent(torn);
+  }
+
+  @Test
+  void doesNotAppendUnderAnotherHeader() throws IOException {
+    Path file = folder.resolve("out.csv");
+    appendOne(file, CSV, "other\n1");
+    assertThat(Files.readString(file)).isEqualTo("other\n1");
+    assertThat(faults).singleElement().asString().contains("another header");
+    assertThat(sizeAtAck).isEmpty();
   }
 
   @Test

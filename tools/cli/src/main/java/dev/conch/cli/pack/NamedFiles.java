@@ -65,7 +65,8 @@ final class NamedFiles implements PortableFile.Mover {
       return word;
     }
     String use = "the command of '" + component + "' names " + word;
-    if (path.startsWith(root)) {
+    // An absolute folder may be a place for output, which must not move into the jar.
+    if (path.startsWith(root) && !(written.isAbsolute() && Files.isDirectory(path))) {
       // A bare word, such as the program `node`, only looks like a file of the project.
       if (word.contains("/") || Files.isRegularFile(path)) {
         refuseLeftOut(path, use);

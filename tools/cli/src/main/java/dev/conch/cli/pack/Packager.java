@@ -18,7 +18,7 @@ import dev.conch.topology.packed.Layout;
 import dev.conch.topology.packed.PackedTopology;
 import dev.conch.topology.packed.Submit;
 import java.io.IOException;
-import java.nio.file.FileSystemException;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashSet;
@@ -66,7 +66,7 @@ public final class Packager {
       packager.addLibraries();
       packager.write();
     } catch (IOException e) {
-      String place = e instanceof FileSystemException about ? about.getFile() + ": " : "";
+      String place = e instanceof AccessDeniedException about ? about.getFile() + ": " : "";
       throw Refusal.unusable("cannot make " + jar + ": " + place + Recorder.explain(e));
     }
     return packager.listing.lines();
@@ -86,7 +86,11 @@ public final class Packager {
         refuseStandard(read.path(), component, "reads", "input");
       } else if (component.kind() instanceof Kind.Write write) {
         refuseStandard(write.path(), component, "writes", "output");
-        outputs.add(real(Path.of(write.path())));
+        if (!outputs.add(real(Path.of(write.path()))) && !write.path().equals("/dev/null")) {
+          throw Refusal.unfit(
+              "'%s' writes %s, which is already another output"
+                  .formatted(component.name(), write.path()));
+        }
       }
     }
   }
