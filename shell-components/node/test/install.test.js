@@ -68,3 +68,13 @@ test("protobufjs is found in the script's project, and asked for only when it is
   fs.symlinkSync(path.join(LIBRARY, "node_modules/protobufjs"), installed);
   assert.equal(run("protobuf"), "0 ");
 });
+
+test("the repository's own package.json offers what the library's does", () => {
+  const read = (file) => fs.readFileSync(path.join(LIBRARY, file), "utf8");
+  const library = JSON.parse(read("package.json"));
+  const root = JSON.parse(read("../../package.json").replaceAll("shell-components/node/", ""));
+  const shared = ["name", "version", "main", "types", "exports", "engines", "dependencies"];
+  for (const key of [...shared, "peerDependencies", "peerDependenciesMeta"]) {
+    assert.deepEqual(root[key], library[key], key);
+  }
+});

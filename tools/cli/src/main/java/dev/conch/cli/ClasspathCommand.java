@@ -17,7 +17,7 @@ final class ClasspathCommand implements Runnable {
   @Override
   public void run() {
     // The rest of this JVM's class path is the user's own CLASSPATH.
-    Path jars = Installation.root().resolve("target/launcher/lib");
+    Path jars = Installation.jars();
     String classPath =
         Arrays.stream(System.getProperty("java.class.path").split(File.pathSeparator))
             .filter(entry -> Path.of(entry).startsWith(jars))

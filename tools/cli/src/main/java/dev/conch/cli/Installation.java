@@ -9,11 +9,20 @@ public final class Installation {
 
   /** The folder that holds {@code bin}, {@code shell-components} and the rest. */
   public static Path root() {
-    String root = System.getProperty("conch.root");
-    if (root == null) {
-      throw new IllegalStateException("start Conch with bin/conch, or set -Dconch.root");
+    return folder("conch.root");
+  }
+
+  /** The folder of the jars that the launcher put on the class path. */
+  static Path jars() {
+    return folder("conch.jars");
+  }
+
+  private static Path folder(String property) {
+    String folder = System.getProperty(property);
+    if (folder == null) {
+      throw new IllegalStateException("start Conch with bin/conch, or set -D" + property);
     }
-    return Path.of(root).toAbsolutePath();
+    return Path.of(folder).toAbsolutePath();
   }
 
   /** The version in the build's pom. */

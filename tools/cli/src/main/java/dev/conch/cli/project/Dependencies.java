@@ -7,6 +7,8 @@ import dev.conch.topology.Libraries;
 import dev.conch.topology.TopologySpec;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -19,7 +21,18 @@ import org.jspecify.annotations.Nullable;
 public record Dependencies(@Nullable Path pythonPackages, @Nullable Path nodeModules) {
   /** Installs what is not yet in the cache, for the first Python that a component names. */
   public static Dependencies install(TopologySpec topology) {
-    return install(topology.directory(), python(topology), Cache.ofUser());
+    List<String> programs = new ArrayList<>();
+    for (ComponentSpec component : topology.components()) {
+      if (component.kind() instanceof Kind.Command child) {
+        programs.add(child.command().get(0));
+      }
+    }
+    return install(topology.directory(), python(topology.directory(), programs), Cache.ofUser());
+  }
+
+  /** The same for one command that runs in the project's folder. */
+  public static Dependencies install(Path project, List<String> command) {
+    return install(project, python(project, command.subList(0, 1)), Cache.ofUser());
   }
 
   /** Installs what is not yet in the cache, for the python3 and node of the PATH. */
@@ -58,17 +71,11 @@ public record Dependencies(@Nullable Path pythonPackages, @Nullable Path nodeMod
     return files;
   }
 
-  private static String python(TopologySpec topology) {
-    for (ComponentSpec component : topology.components()) {
-      if (component.kind() instanceof Kind.Command child) {
-        String program = child.command().get(0);
-        if (program.matches("(.*/)?(python|pypy)[0-9.]*")) {
-          return program.contains("/")
-              ? topology.directory().resolve(program).toAbsolutePath().toString()
-              : program;
-        }
-      }
-    }
-    return "python3";
+  private static String python(Path project, List<String> programs) {
+    return programs.stream()
+        .filter(program -> program.matches("(.*/)?(python|pypy)[0-9.]*"))
+        .map(name -> name.contains("/") ? project.toAbsolutePath().resolve(name).toString() : name)
+        .findFirst()
+        .orElse("python3");
   }
 }

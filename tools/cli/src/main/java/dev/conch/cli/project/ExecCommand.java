@@ -1,0 +1,39 @@
+package dev.conch.cli.project;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** {@code conch exec}. */
+@Command(
+    name = "exec",
+    description =
+        "Runs a command, such as your tests, with Conch's libraries and the dependencies of the"
+            + " current folder.")
+public final class ExecCommand implements Callable<Integer> {
+  @Spec private CommandSpec spec;
+
+  @Parameters(paramLabel = "COMMAND", arity = "1..*", description = "The command, after --.")
+  private List<String> command;
+
+  @Override
+  public Integer call() throws InterruptedException {
+    ProcessBuilder builder = new ProcessBuilder(command).inheritIO();
+    builder.environment().putAll(Dependencies.install(Path.of(""), command).environment());
+    Process process;
+    try {
+      process = builder.start();
+    } catch (IOException e) {
+      throw new ParameterException(spec.commandLine(), e.getMessage());
+    }
+    Runtime.getRuntime().addShutdownHook(new Thread(process::destroy));
+    return process.waitFor() == 0 ? ExitCode.OK : ExitCode.SOFTWARE;
+  }
+}
