@@ -7,6 +7,8 @@ import dev.conch.cli.decode.DecodeCommand;
 import dev.conch.cli.inspect.GraphCommand;
 import dev.conch.cli.inspect.RouteCommand;
 import dev.conch.cli.pack.PackageCommand;
+import dev.conch.cli.project.ExecCommand;
+import dev.conch.cli.project.NewCommand;
 import dev.conch.cli.run.RunCommand;
 import dev.conch.cli.schema.SchemaCommand;
 import dev.conch.cli.validate.ValidateCommand;
@@ -39,9 +41,11 @@ import picocli.CommandLine.UnmatchedArgumentException;
       ClasspathCommand.class,
       ConformCommand.class,
       DecodeCommand.class,
+      ExecCommand.class,
       GraphCommand.class,
       KillCommand.class,
       PackageCommand.class,
+      NewCommand.class,
       RouteCommand.class,
       RunCommand.class,
       SchemaCommand.class,

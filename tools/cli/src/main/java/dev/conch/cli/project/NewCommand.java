@@ -52,7 +52,8 @@ public final class NewCommand implements Callable<Integer> {
       throw refusal("cannot write to '" + folder + "': " + e.getMessage());
     }
     PrintWriter out = spec.commandLine().getOut();
-    out.print(Console.format("", "Made " + folder + ". Its README.md says how to run and test it."));
+    out.print(
+        Console.format("", "Made " + folder + ". Its README.md says how to run and test it."));
     out.flush();
     return ExitCode.OK;
   }

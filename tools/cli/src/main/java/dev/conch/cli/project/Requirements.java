@@ -11,6 +11,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -31,9 +32,11 @@ final class Requirements {
       Pattern.compile(
           "(?i)conch[-_.]+storm(?![\\w.-]).*|.*(egg=conch[-_]storm(?![\\w.-])"
               + "|/conch_storm-\\d|shell-components/python).*");
+
+  /** Groups: the extras after a name, what may be a path, and what follows it. */
   private static final Pattern LOCAL =
       Pattern.compile(
-          "(?:[\\w.-]+(\\[.*])?\\s*@\\s*)?(?:file:(?://)?)?([^\\[;]+?)((\\[|\\s*;|\\s+--).*)?");
+          "(?:[\\w.-]+(\\[.*])?\\s*@\\s*)?(?:file:(?://)?)?([^\\[;]+?)(|(?:\\[|\\s*;|\\s+--).*)");
 
   private final Path project;
   private final Fingerprint fingerprint;
@@ -118,6 +121,6 @@ final class Requirements {
     }
     String copy = "package-" + folders.size();
     folders.put(copy, path);
-    return SCRATCH + "/" + copy + local.replaceFirst("$1$3");
+    return SCRATCH + "/" + copy + Objects.toString(local.group(1), "") + local.group(3);
   }
 }

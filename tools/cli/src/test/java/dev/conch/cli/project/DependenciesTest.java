@@ -2,9 +2,9 @@ package dev.conch.cli.project;
 
 import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.sun.net.httpserver.HttpServer;
@@ -61,7 +61,8 @@ class DependenciesTest {
     wheel("tide", "Requires-Dist: conch-storm");
     wheel("moon", "");
     shell.write("requirements.txt", "--no-index\n-f wheels\nconch-storm\n-r more/base.txt\n");
-    shell.write("more/base.txt", "tide==1.0 # needs conch-storm\n./wheels/moon-1.0-py3-none-any.whl");
+    shell.write(
+        "more/base.txt", "tide==1.0 # needs conch-storm\n./wheels/moon-1.0-py3-none-any.whl");
     Map<String, String> before = digests(Libraries.filesOf(project, ""));
 
     Dependencies first = install("cache");
@@ -72,7 +73,8 @@ class DependenciesTest {
     assertThat(first.files().keySet())
         .contains("dependencies/python/bin/tide")
         .noneMatch(name -> name.endsWith(".pyc") || name.contains("conch_storm-"));
-    assertThat(new Shell(folder).run("grep -rlF \"$PWD\" cache --exclude='*.pyc' || true")).isEmpty();
+    assertThat(new Shell(folder).run("grep -rlF \"$PWD\" cache --exclude='*.pyc' || true"))
+        .isEmpty();
     assertThat(digests(Libraries.filesOf(project, ""))).isEqualTo(before);
     assertThat(packed(first).run(script)).isEqualTo("tide moon\n");
   }
@@ -184,7 +186,9 @@ class DependenciesTest {
     Cache.Builder builder =
         (scratch, result) -> Files.writeString(result.resolve("n"), "" + builds.incrementAndGet());
     Runnable run =
-        () -> assertThat(assertDoesNotThrow(() -> cache.get("key", builder)).resolve("n")).hasContent("1");
+        () ->
+            assertThat(assertDoesNotThrow(() -> cache.get("key", builder)).resolve("n"))
+                .hasContent("1");
 
     Stream.generate(() -> CompletableFuture.runAsync(run, task -> new Thread(task).start()))
         .limit(8)
@@ -256,15 +260,18 @@ class DependenciesTest {
     Map<String, byte[]> pages = new HashMap<>();
     Map<String, Object> versions = new HashMap<>();
     for (String version : List.of("1.0.0", "1.1.0")) {
-      publisher.write("package/package.json", "{\"name\":\"tide\",\"version\":\"" + version + "\"}");
+      publisher.write(
+          "package/package.json", "{\"name\":\"tide\",\"version\":\"" + version + "\"}");
       publisher.write("package/index.js", "module.exports = '" + version + "';");
       publisher.run("tar -czf tide.tgz package");
       String path = "/tide/-/tide-" + version + ".tgz";
       pages.put(path, Files.readAllBytes(folder.resolve("tide.tgz")));
       versions.put(
-          version, Map.of("name", "tide", "version", version, "dist", Map.of("tarball", url + path)));
+          version,
+          Map.of("name", "tide", "version", version, "dist", Map.of("tarball", url + path)));
     }
-    pages.put("/tide", new JsonMapper().writeValueAsBytes(Map.of("name", "tide", "versions", versions)));
+    pages.put(
+        "/tide", new JsonMapper().writeValueAsBytes(Map.of("name", "tide", "versions", versions)));
     server.createContext(
         "/",
         exchange -> {
