@@ -60,7 +60,7 @@ class MavenProjectTest {
 
     assertThat(out).contains("{the=2, tide=1}");
     assertThat(Files.readString(folder.resolve("runtime.txt")).split(File.pathSeparator))
-        .map(jar -> Path.of(jar).getFileName().toString().replaceFirst("-\\d.*", ""))
+        .extracting(jar -> Path.of(jar).getFileName().toString().replaceFirst("-\\d.*", ""))
         .contains("conch-host")
         .isSubsetOf(
             "conch-host",
