@@ -21,12 +21,14 @@ final class ComponentReader {
   private static final Pattern NAME = Pattern.compile("(?!__)[\\p{L}\\p{M}\\p{N}_.-]+");
   private static final int MAX_PARALLELISM = 10_000;
 
+  private final String topology;
   private final Variables variables;
   private final Path folder;
   private final OutputsReader outputs;
   private final TablesReader tables;
 
-  ComponentReader(Variables variables, Path folder, Optional<Schema> schema) {
+  ComponentReader(String topology, Variables variables, Path folder, Optional<Schema> schema) {
+    this.topology = topology;
     this.variables = variables;
     this.folder = folder;
     this.outputs = new OutputsReader(schema);
@@ -56,7 +58,8 @@ final class ComponentReader {
                     1,
                     null,
                     Map.of(),
-                    List.of()));
+                    List.of(),
+                    Optional.empty()));
   }
 
   private Draft read(Node.Scalar name, Node.Mapping body) {
@@ -98,24 +101,79 @@ final class ComponentReader {
           name.report("missing-key", "a file sink needs 'inputs'", "add inputs: [{from: NAME}]");
         }
       }
+      case "kafka" -> streams = spout ? Optional.empty() : passedOn(body);
       default -> outputs.declared(body);
     }
     SettingScopes.checkComponent(body, kindKey, spout);
+    Draft draft =
+        new Draft(
+            name.text(),
+            kind,
+            inputs.orElse(List.of()),
+            streams,
+            body.get("parallelism").map(count -> parallelism(count, kindKey, body)).orElse(1),
+            tick.orElse(null),
+            Settings.read(body, true),
+            body.get("tables").map(tables::read).orElse(List.of()),
+            Optional.empty());
+    return body.get("kafka")
+        .filter(kafka -> !kindKey.isEmpty() && inputs.isPresent() && !body.misspells("inputs"))
+        .flatMap(kafka -> kafka.asMap("'kafka'", "{brokers: \"localhost:9092\", topic: posts}"))
+        .map(kafka -> withKafka(draft, kafka, kindKey, name, body))
+        .orElse(draft);
+  }
+
+  /** Both a file and its topic are checked, so that a variable can switch between them. */
+  private Draft withKafka(
+      Draft draft, Node.Mapping kafka, String kindKey, Node name, Node.Mapping body) {
+    boolean hasFile = !kindKey.equals("kafka");
+    boolean source = hasFile ? kindKey.equals("read") : draft.inputs().isEmpty();
+    KafkaReader reader = new KafkaReader(kafka, source, hasFile);
+    Optional<List<Output>> streams = draft.outputs();
+    Optional<MessageFields> messages = Optional.empty();
+    Optional<Kind> kind;
+    if (source) {
+      Optional<Kind.KafkaRead> read = reader.source(topology + "." + draft.name());
+      streams = hasFile ? streams : outputs.ofFile(read.map(KafkaReader::format), name, body);
+      if (read.isPresent() && streams.isPresent()) {
+        reader.checkDecodes(read.get(), streams.get().get(0));
+      }
+      kind = read.map(Kind.class::cast);
+    } else {
+      kind = Optional.of(reader.sink());
+      messages = Optional.of(new MessageFields(kafka, streams.orElse(List.of())));
+    }
+    boolean usesFile = hasFile && !reader.hasBrokers();
     return new Draft(
-        name.text(),
-        kind,
-        inputs.orElse(List.of()),
+        draft.name(),
+        usesFile ? draft.kind() : kind,
+        draft.inputs(),
         streams,
-        body.get("parallelism").map(count -> parallelism(count, kindKey)).orElse(1),
-        tick.orElse(null),
-        Settings.read(body, true),
-        body.get("tables").map(tables::read).orElse(List.of()));
+        usesFile ? 1 : draft.parallelism(),
+        draft.tick(),
+        draft.config(),
+        draft.tables(),
+        messages);
+  }
+
+  /** The stream on which a Kafka sink passes its messages on, if it does. */
+  private Optional<List<Output>> passedOn(Node.Mapping body) {
+    Optional<List<Output>> streams = outputs.declared(body);
+    if (streams.filter(list -> list.size() > 1).isPresent()) {
+      body.get("outputs")
+          .orElse(body)
+          .report("kafka-fields", "a Kafka sink passes its messages on in one stream", "keep one");
+      return Optional.empty();
+    }
+    return streams;
   }
 
   /** The key that says what the component is; empty unless there is exactly one. */
   private static String kindKey(Node.Scalar name, Node.Mapping body) {
     List<String> given = Keys.KINDS.stream().filter(body.byName()::containsKey).toList();
-    if (given.size() == 1) {
+    if (given.size() == 1
+        || given.equals(List.of("read", "kafka"))
+        || given.equals(List.of("write", "kafka"))) {
       return given.get(0);
     } else if (given.isEmpty() && Keys.KINDS.stream().anyMatch(body::misspells)) {
       return "";
@@ -150,6 +208,8 @@ final class ComponentReader {
     if (kind.equals("write")) {
       body.forbid("outputs", "a file sink has no outputs", "remove them");
       body.forbid("tick", "a file sink takes no ticks", "remove it");
+    } else if (kind.equals("kafka")) {
+      body.forbid("tick", "a Kafka source or sink takes no ticks", "remove it");
     } else if (spout) {
       body.forbid("tick", "a spout takes no ticks", "remove it, or give the component 'inputs'");
     }
@@ -225,7 +285,7 @@ final class ComponentReader {
         .map(format -> kind.apply(path, format));
   }
 
-  private static int parallelism(Node node, String kind) {
+  private static int parallelism(Node node, String kind, Node.Mapping body) {
     int tasks =
         node.asText("'parallelism'")
             .map(text -> text.matches("\\d{1,9}") ? Integer.parseInt(text) : 0)
@@ -234,7 +294,9 @@ final class ComponentReader {
       node.report(
           "bad-value", "'parallelism' must be a whole number from 1 to " + MAX_PARALLELISM, "");
       return 1;
-    } else if (tasks > 1 && (kind.equals("read") || kind.equals("write"))) {
+    } else if (tasks > 1
+        && (kind.equals("read") || kind.equals("write"))
+        && body.get("kafka").isEmpty()) {
       node.report("bad-value", "a file has one task", "remove 'parallelism'");
     }
     return tasks;

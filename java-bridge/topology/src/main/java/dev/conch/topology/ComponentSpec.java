@@ -36,6 +36,10 @@ public record ComponentSpec(
     outputs = List.copyOf(outputs);
   }
 
+  ComponentSpec withKind(Kind other) {
+    return new ComponentSpec(name, other, inputs, outputs, parallelism, tick, config, tables);
+  }
+
   public boolean isSpout() {
     return inputs.isEmpty();
   }

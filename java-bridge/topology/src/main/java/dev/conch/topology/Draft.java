@@ -19,4 +19,5 @@ record Draft(
     int parallelism,
     @Nullable Duration tick,
     Map<String, Object> config,
-    List<ComponentSpec.Table> tables) {}
+    List<ComponentSpec.Table> tables,
+    Optional<MessageFields> messages) {}

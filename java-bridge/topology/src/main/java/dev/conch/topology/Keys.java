@@ -16,6 +16,7 @@ public final class Keys {
           "args",
           "read",
           "write",
+          "kafka",
           "inputs",
           "outputs",
           "parallelism",
@@ -23,11 +24,19 @@ public final class Keys {
           "tables",
           "config");
 
-  /** A component has exactly one of these. */
-  public static final List<String> KINDS = List.of("command", "class", "read", "write");
+  /** A component has exactly one of these, but a file may stand in for {@code kafka}. */
+  public static final List<String> KINDS = List.of("command", "class", "read", "write", "kafka");
 
   /** Of {@code read} and {@code write}. */
   public static final List<String> FILE = List.of("path", "format");
+
+  /** Of {@code kafka}, in a component with no inputs. */
+  public static final List<String> KAFKA_SOURCE =
+      List.of("brokers", "topic", "decode", "group", "start", "dead-letter", "properties");
+
+  /** Of {@code kafka}, in a component with inputs. */
+  public static final List<String> KAFKA_SINK =
+      List.of("brokers", "topic", "encode", "key", "value", "properties");
 
   /** Of an entry of {@code tables}. */
   public static final List<String> TABLE = List.of("path", "format", "record", "key");

@@ -1,5 +1,7 @@
 package dev.conch.topology;
 
+import dev.conch.kafka.SinkSettings;
+import dev.conch.kafka.SourceSettings;
 import dev.conch.topology.files.Format;
 import java.util.List;
 import java.util.Map;
@@ -18,4 +20,10 @@ public sealed interface Kind {
 
   /** A file sink. The path is absolute, or {@code -} for standard output. */
   record Write(String path, Format format) implements Kind {}
+
+  /** A Kafka source, whose messages are JSON or else text. */
+  record KafkaRead(SourceSettings settings, boolean json) implements Kind {}
+
+  /** A Kafka sink, which sends JSON or else values as they are. */
+  record KafkaWrite(SinkSettings settings, boolean json) implements Kind {}
 }

@@ -53,7 +53,7 @@ final class OutputsReader {
         .flatMap(items -> all(items.stream().map(item -> typed(item, seen)).toList()));
   }
 
-  /** The one stream of a file source. */
+  /** The one stream of a file or Kafka source. */
   Optional<List<Output>> ofFile(Optional<Format> format, Node name, Node.Mapping body) {
     Optional<List<Output>> outputs = declared(body);
     if (outputs.isEmpty() || format.isEmpty()) {
@@ -65,7 +65,7 @@ final class OutputsReader {
     } else if (outputs.get().size() != 1) {
       at.report(
           "file-outputs",
-          "a file source emits exactly one stream",
+          "a file or Kafka source emits exactly one stream",
           "write outputs: [Row] or, with no schema, outputs: {default: [field, ...]}");
       return Optional.empty();
     }

@@ -79,6 +79,10 @@ final class Subscriptions {
       if (input.isPresent() && node.place().reports() == reports) {
         agreement.add(
             input.get(), written.orElseThrow(), requireNonNull(drafts.get(input.get().from())));
+        StreamSchema stream = input.get().stream();
+        if (!types.mayLackColumns(stream)) {
+          draft.messages().ifPresent(messages -> messages.check(stream, node));
+        }
       }
     }
     return resolved;

@@ -2,12 +2,14 @@ package dev.conch.topology;
 
 import dev.conch.streams.Field;
 import dev.conch.streams.Schema;
+import dev.conch.streams.Type;
 import dev.conch.streams.file.Node;
 import dev.conch.streams.file.Suggestions;
 import dev.conch.topology.ComponentSpec.Table;
 import dev.conch.topology.files.FileChecks;
 import dev.conch.topology.files.FileFault;
 import dev.conch.topology.files.Format;
+import dev.conch.topology.tables.SideTables;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -129,6 +131,11 @@ final class TablesReader {
           "'%s' has no member '%s'".formatted(record.get(), name.get()),
           Suggestions.fix(name.get(), names));
       return Optional.empty();
+    }
+    Type type = members.get(names.indexOf(name.get())).type();
+    if (!SideTables.canBeKey(type)) {
+      node.report(
+          "bad-value", "the key has the type " + type, "a key is a string, int, long or bool");
     }
     return name;
   }

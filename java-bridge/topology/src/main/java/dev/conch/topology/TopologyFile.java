@@ -39,10 +39,10 @@ public final class TopologyFile {
       Node document, Path file, Map<String, String> vars, Place place) {
     return document
         .asMap("a topology file", "components: {NAME: {command: [python3, spout.py]}}")
-        .map(root -> readRoot(root, file, vars, place));
+        .flatMap(root -> readRoot(root, file, vars, place));
   }
 
-  private static TopologySpec readRoot(
+  private static Optional<TopologySpec> readRoot(
       Node.Mapping written, Path file, Map<String, String> vars, Place place) {
     written.allowOnly(Keys.TOPOLOGY);
     Variables variables = new Variables(written.getOrBroken("vars"), vars, place);
@@ -51,17 +51,23 @@ public final class TopologyFile {
     Node.Mapping root =
         (Node.Mapping) variables.substitute(new Node.Mapping(written.place(), entries));
 
+    if (KafkaReader.reportSecrets(root, place)) {
+      // Any further problem could quote a line that holds a secret.
+      return Optional.empty();
+    }
     Path folder = file.resolveSibling("");
     int reports = place.reports();
     Optional<Schema> schema = schema(root, variables, folder);
     KnownTypes types = new KnownTypes(schema.orElse(Schema.EMPTY), place.reports() > reports);
-    ComponentReader reader = new ComponentReader(variables, folder, schema);
-    return new TopologySpec(
-        name(root, file),
-        folder.toAbsolutePath(),
-        schema.orElse(Schema.EMPTY),
-        Settings.read(root, false),
-        components(root, reader, types));
+    String name = name(root, file);
+    ComponentReader reader = new ComponentReader(name, variables, folder, schema);
+    return Optional.of(
+        new TopologySpec(
+            name,
+            folder.toAbsolutePath(),
+            schema.orElse(Schema.EMPTY),
+            Settings.read(root, false),
+            components(root, reader, types)));
   }
 
   private static String name(Node.Mapping root, Path file) {

@@ -3,6 +3,7 @@ package dev.conch.topology;
 import dev.conch.streams.Schema;
 import dev.conch.wire.Framing;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -36,6 +37,18 @@ public record TopologySpec(
     settings.put(key, value);
     return new TopologySpec(
         name, directory, schema, Collections.unmodifiableMap(settings), components);
+  }
+
+  /** This topology, with Kafka sources that join no group, commit nothing and set nothing aside. */
+  public TopologySpec outsideKafkaGroups() {
+    List<ComponentSpec> changed = new ArrayList<>();
+    for (ComponentSpec component : components) {
+      changed.add(
+          component.kind() instanceof Kind.KafkaRead read
+              ? component.withKind(new Kind.KafkaRead(read.settings().outsideGroup(), read.json()))
+              : component);
+    }
+    return new TopologySpec(name, directory, schema, config, changed);
   }
 
   /** How a component's child talks. */

@@ -19,6 +19,21 @@ final class Variables {
   private static final Pattern REFERENCE = Pattern.compile("\\$\\$\\{|\\$\\{([^}]*+)(}?)");
   private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}_.-]+");
   private static final int MAX_CHARACTERS = 16 << 20;
+  private static final Pattern SECRET = Pattern.compile("\\$\\{env:\\w+}");
+
+  /** In a Kafka client's properties, {@code ${env:NAME}} is left for the client's process. */
+  private enum Scope {
+    ANYWHERE,
+    KAFKA,
+    KAFKA_PROPERTIES;
+
+    Scope enter(String key) {
+      if (this == KAFKA_PROPERTIES || (this == KAFKA && key.equals("properties"))) {
+        return KAFKA_PROPERTIES;
+      }
+      return key.equals("kafka") ? KAFKA : ANYWHERE;
+    }
+  }
 
   /** Each is a scalar, or broken. */
   private final Map<String, Node> values = new LinkedHashMap<>();
@@ -79,6 +94,10 @@ final class Variables {
 
   /** A copy with every {@code ${name}} in a value replaced. What is put in stays text. */
   Node substitute(Node node) {
+    return substitute(node, Scope.ANYWHERE);
+  }
+
+  private Node substitute(Node node, Scope scope) {
     if (node instanceof Node.Sequence sequence) {
       return new Node.Sequence(
           node.place(), sequence.items().stream().map(this::substitute).toList());
@@ -88,22 +107,26 @@ final class Variables {
           .byName()
           .forEach(
               (name, entry) ->
-                  entries.put(name, new Node.Entry(entry.key(), substitute(entry.value()))));
+                  entries.put(
+                      name,
+                      new Node.Entry(entry.key(), substitute(entry.value(), scope.enter(name)))));
       return new Node.Mapping(node.place(), entries);
     }
     return node instanceof Node.Scalar scalar && scalar.text().contains("${")
-        ? substituteText(scalar)
+        ? substituteText(scalar, scope)
         : node;
   }
 
-  private Node substituteText(Node.Scalar scalar) {
+  private Node substituteText(Node.Scalar scalar, Scope scope) {
     StringBuilder text = new StringBuilder();
     boolean startsTyped = false;
     boolean broken = false;
     Matcher reference = REFERENCE.matcher(scalar.text());
     while (reference.find()) {
       String replacement = "${";
-      if (reference.group(1) != null) {
+      if (scope == Scope.KAFKA_PROPERTIES && SECRET.matcher(reference.group()).matches()) {
+        replacement = reference.group();
+      } else if (reference.group(1) != null) {
         if (lookUp(reference, scalar) instanceof Node.Scalar value) {
           replacement = value.text();
           startsTyped |= reference.start() == 0 && typed.contains(value);
@@ -136,6 +159,11 @@ final class Variables {
       at.report("variable-syntax", "'${' is not closed", "add '}', or write $${ for the text ${");
     } else if (value != null) {
       return value;
+    } else if (name.startsWith("env:")) {
+      at.report(
+          "unknown-variable",
+          "only a Kafka property can take a value from the environment, as ${env:NAME}",
+          "declare a variable under 'vars', and pass --var");
     } else if (!lost) {
       at.report("unknown-variable", "unknown variable '" + name + "'", fix(name));
     }

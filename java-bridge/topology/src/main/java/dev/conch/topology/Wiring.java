@@ -1,10 +1,14 @@
 package dev.conch.topology;
 
+import dev.conch.kafka.KafkaSink;
+import dev.conch.kafka.KafkaSource;
 import dev.conch.storm.ComponentBuilder;
 import dev.conch.storm.ConchBolt;
 import dev.conch.storm.ConchSpout;
+import dev.conch.streams.StreamSchema;
 import dev.conch.topology.files.FileSink;
 import dev.conch.topology.files.FileSource;
+import dev.conch.topology.tables.SideTables;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
@@ -16,6 +20,7 @@ import org.apache.storm.topology.IRichBolt;
 import org.apache.storm.topology.IRichSpout;
 import org.apache.storm.topology.TopologyBuilder;
 import org.apache.storm.tuple.Fields;
+import org.apache.storm.tuple.Values;
 
 /** Builds the Storm topology that a topology file describes. */
 public final class Wiring {
@@ -80,7 +85,8 @@ public final class Wiring {
     return builder.createTopology();
   }
 
-  private IComponent make(ComponentSpec component) {
+  /** One component of the topology, with no decoration. */
+  public IComponent make(ComponentSpec component) {
     Kind kind = component.kind();
     if (kind instanceof Kind.Command command) {
       String[] words = command.command().toArray(String[]::new);
@@ -92,6 +98,17 @@ public final class Wiring {
           read.path(), read.format(), component.outputs().get(0).stream(), spec.schema());
     } else if (kind instanceof Kind.Write write) {
       return new FileSink(write.path(), write.format(), spec.schema());
+    } else if (kind instanceof Kind.KafkaRead read) {
+      StreamSchema stream = component.outputs().get(0).stream();
+      return new KafkaSource(
+          read.settings(),
+          stream,
+          read.json() ? new KafkaJson.Decoder(spec.schema(), stream) : Values::new);
+    } else if (kind instanceof Kind.KafkaWrite write) {
+      return new KafkaSink(
+          write.settings(),
+          write.json() ? new KafkaJson.Encoder(spec.schema(), component.inputs()) : null,
+          component.outputs().isEmpty() ? null : component.outputs().get(0).stream());
     }
     try {
       return ClassInspector.instantiate((Kind.JvmClass) kind);
@@ -107,6 +124,7 @@ public final class Wiring {
         .directory(spec.directory())
         .env(env(command))
         .config(component.config());
+    SideTables.addTo(builder, spec, component);
     for (ComponentSpec.Output output : component.outputs()) {
       if (output.direct()) {
         builder.directOutput(output.stream());

@@ -86,6 +86,11 @@ class JsonSchemasTest {
       TOPOLOGY | /properties | {zzzz: 1}
       TOPOLOGY | /definitions/component/properties | components: {a: {zzzz: 1}}
       TOPOLOGY | /definitions/file/properties | components: {a: {read: {zzzz: 1}}}
+      TOPOLOGY | /definitions/table/properties | components: {a: {command: [python3], tables: {t: {zzzz: 1}}}}
+      TOPOLOGY | /definitions/kafkaSource/properties | components: {a: {kafka: {zzzz: 1}}}
+      TOPOLOGY | /definitions/kafkaSink/properties | components: {a: {kafka: {zzzz: 1}, inputs: [{from: a}]}}
+      TOPOLOGY | /definitions/kafkaSource/properties/decode/anyOf/0/enum | components: {a: {kafka: {decode: zzzz}}}
+      TOPOLOGY | /definitions/kafkaSource/properties/start/anyOf/0/enum | components: {a: {kafka: {start: zzzz}}}
       TOPOLOGY | /definitions/input/properties | components: {a: {command: [python3], inputs: [{zzzz: 1}]}}
       TOPOLOGY | /definitions/file/properties/format/anyOf/0/enum | components: {a: {read: {format: zzzz}}}
       TOPOLOGY | /definitions/framing/anyOf/0/enum | components: {a: {command: [python3], framing: zzzz}}
@@ -201,6 +206,12 @@ class JsonSchemasTest {
         "{command: [python3], config: {own: }}",
         "{command: [python3], inputs: [a]}",
         "{command: [python3], inputs: [{stream: default}]}",
+        "{kafka: {topic: t}}",
+        "{kafka: {brokers: 'k:1', topic: t, encode: json}}",
+        "{kafka: {brokers: 'k:1', topic: t, decode: json}, inputs: [{from: a}]}",
+        "{kafka: {brokers: 'k:1', topic: t}, inputs: [{from: a}], tick: 1s}",
+        "{kafka: {brokers: 'k:1', topic: t}, command: [python3]}",
+        "{kafka: {brokers: 'k:1', topic: t}, tables: {}}",
         "{read: {path: '-'}}",
         "{read: {path: '-', format: xml}}",
         "{read: {path: '-', format: lines}, inputs: [{from: a}]}",

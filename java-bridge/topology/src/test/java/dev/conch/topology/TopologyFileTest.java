@@ -125,7 +125,7 @@ class TopologyFileTest {
           """
       {}                                                   | component-kind | exactly one of
       {command: [x], class: X}                             | component-kind | command and class
-      {command: [x], kafka: {}}                            | unknown-key    | 'kafka'
+      {command: [x], kafka: {}}                            | component-kind | command and kafka
       {command: [x], paralellism: 2}                       | unknown-key    | did you mean 'parallelism'?
       {command: python3 x.py}                              | wrong-shape    | [python3, bolt.py]
       {command: []}                                        | bad-value      | no program

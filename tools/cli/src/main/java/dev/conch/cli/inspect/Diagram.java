@@ -70,6 +70,10 @@ record Diagram(List<Box> boxes, List<Arrow> arrows) {
       return "read " + read.format();
     } else if (kind instanceof Kind.Write write) {
       return "write " + write.format();
+    } else if (kind instanceof Kind.KafkaRead read) {
+      return "read Kafka " + read.settings().topic();
+    } else if (kind instanceof Kind.KafkaWrite write) {
+      return "write Kafka " + write.settings().topic();
     }
     return kind.getClass().getSimpleName();
   }

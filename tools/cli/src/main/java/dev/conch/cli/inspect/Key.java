@@ -43,12 +43,16 @@ record Key(StreamSchema stream, Schema schema, boolean fromText) {
     boolean fromText =
         topology.components().stream()
             .filter(source -> source.name().equals(input.from()))
-            .anyMatch(
-                source -> source.kind() instanceof Kind.Read read && read.format() != Format.JSONL);
+            .anyMatch(source -> readsText(source.kind()));
     return new Key(
         new StreamSchema(whole.name(), whole.wireName(), whole.fields(), columns),
         topology.schema(),
         fromText);
+  }
+
+  private static boolean readsText(Kind kind) {
+    return (kind instanceof Kind.Read file && file.format() != Format.JSONL)
+        || (kind instanceof Kind.KafkaRead topic && !topic.json());
   }
 
   /** The columns' types, with {@code any} left only where the values' type is not known. */

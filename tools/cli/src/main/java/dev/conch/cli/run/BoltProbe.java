@@ -1,5 +1,6 @@
 package dev.conch.cli.run;
 
+import dev.conch.kafka.KafkaSink;
 import dev.conch.process.ChildFault;
 import dev.conch.storm.ConchBolt;
 import dev.conch.topology.files.FileSink;
@@ -45,7 +46,7 @@ final class BoltProbe extends Probe implements IOutputCollector {
     super(context, ledger);
     this.bolt = bolt;
     this.storm = storm;
-    this.tick = bolt instanceof FileSink ? Duration.ZERO : tick;
+    this.tick = bolt instanceof FileSink || bolt instanceof KafkaSink ? Duration.ZERO : tick;
   }
 
   void execute(Tuple input) {
@@ -111,8 +112,15 @@ final class BoltProbe extends Probe implements IOutputCollector {
     long ticks = ticksInFlight.get();
     if (bolt instanceof ConchBolt host) {
       return ticks + host.childStatus().inFlight();
+    } else if (bolt instanceof KafkaSink sink) {
+      return ticks + sink.unconfirmed();
     }
     return bolt instanceof FileSink sink ? ticks + sink.unflushed() : ticks;
+  }
+
+  @Override
+  @Nullable String kafkaTrouble() {
+    return bolt instanceof KafkaSink sink ? sink.trouble() : null;
   }
 
   @Override

@@ -2,6 +2,7 @@ package dev.conch.cli.run;
 
 import dev.conch.cli.console.ChildLog;
 import dev.conch.cli.console.Console;
+import dev.conch.kafka.KafkaFault;
 import dev.conch.process.ChildFault;
 import dev.conch.topology.files.FileFault;
 import java.io.PrintWriter;
@@ -61,6 +62,19 @@ final class Ledger {
           return false;
         }
       }
+    } else if (error instanceof KafkaFault fault) {
+      switch (fault.kind()) {
+        case MISCONFIGURED -> halt(Halt.FAILED, component, "could not use Kafka");
+        case BAD_RECORD -> doubt(component, "a bad record was left out");
+        case GIVEN_UP -> doubt(component, "a tuple was given up");
+        case UNAVAILABLE -> {
+          // Nothing is lost if it passes.
+          if (!closing) {
+            Console.print(prefix, "warn: " + fault.getMessage());
+          }
+          return false;
+        }
+      }
     } else {
       own = true;
     }
@@ -69,7 +83,9 @@ final class Ledger {
       ChildLog.mute();
     }
     // Nothing else tells which records are missing from the result.
-    boolean givenUp = error instanceof FileFault fault && fault.kind() == FileFault.Kind.GIVEN_UP;
+    boolean givenUp =
+        (error instanceof FileFault file && file.kind() == FileFault.Kind.GIVEN_UP)
+            || (error instanceof KafkaFault kafka && kafka.kind() == KafkaFault.Kind.GIVEN_UP);
     if (halt != null || givenUp || mayPrint(component)) {
       Console.print(prefix, "error: " + ChildLog.withoutEcho(prefix, describe(error)));
     } else {
@@ -81,7 +97,7 @@ final class Ledger {
   /** An exception that escaped from a Java component, or from Storm. */
   synchronized void crash(String component, String prefix, Throwable error) {
     if (halt == null) {
-      if (error instanceof FileFault || error instanceof ChildFault) {
+      if (isConchs(error)) {
         record(component, prefix, error, null);
       } else {
         Console.print(prefix, "error: " + describe(error));
@@ -134,9 +150,13 @@ final class Ledger {
     return true;
   }
 
+  private static boolean isConchs(Throwable error) {
+    return error instanceof ChildFault || error instanceof FileFault || error instanceof KafkaFault;
+  }
+
   /** Conch's faults say it all. A Java component's author needs the stack, down to the probe. */
   private static String describe(Throwable error) {
-    if (error instanceof ChildFault || error instanceof FileFault) {
+    if (isConchs(error)) {
       return String.valueOf(error.getMessage());
     }
     StringWriter trace = new StringWriter();

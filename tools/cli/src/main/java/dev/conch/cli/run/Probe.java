@@ -44,6 +44,9 @@ abstract sealed class Probe permits BoltProbe, SpoutProbe {
   /** What a starting child is being waited for. */
   abstract @Nullable String waitingFor();
 
+  /** What keeps a Kafka source or sink from its topic. */
+  abstract @Nullable String kafkaTrouble();
+
   /** Notes a fault of a child that had started. Returns why the run must end, if it must. */
   abstract @Nullable String hopelessAfter(ChildFault.Kind fault);
 

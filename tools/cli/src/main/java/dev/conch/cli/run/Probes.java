@@ -87,6 +87,10 @@ final class Probes implements Wiring.Decorator, AutoCloseable {
     return all.size() >= taskCount;
   }
 
+  List<Probe> tasks() {
+    return all;
+  }
+
   List<Probe> tasksOf(String component) {
     return only(component, all);
   }

@@ -82,6 +82,7 @@ final class Run {
   private void watch(Duration timeout) throws InterruptedException {
     Ending ending = new Ending(timeout);
     WaitNotices notices = new WaitNotices(probes);
+    Outages outages = new Outages(probes, timeout);
     long redrawAt = 0;
     while (ledger.halted() == null) {
       Reading reading = probes.read();
@@ -95,8 +96,15 @@ final class Run {
         ending.stop(now);
       }
       if (!take(ending.next(reading, now), reading, timeout)) {
+        while (limitFrom >= 0
+            && !signals.isStopRequested()
+            && outages.tooEarlyToTell(now() - limitFrom)) {
+          Thread.sleep(POLL_MILLIS);
+        }
+        outages.enterLasting();
         return;
       }
+      outages.check(now);
       if (now >= redrawAt && footer.isVisible()) {
         footer.show(scoreboard.live(stopping ? "stopping" : "running", now));
         redrawAt = now + REDRAW_MILLIS;

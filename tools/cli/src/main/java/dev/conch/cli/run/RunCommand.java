@@ -1,19 +1,20 @@
 package dev.conch.cli.run;
 
-import dev.conch.cli.Installation;
 import dev.conch.cli.VarOption;
 import dev.conch.cli.console.Console;
 import dev.conch.cli.console.Logging;
 import dev.conch.cli.engine.Engine;
+import dev.conch.cli.project.Dependencies;
 import dev.conch.process.Recorder;
 import dev.conch.streams.file.InvalidFileException;
+import dev.conch.streams.file.Problem;
 import dev.conch.topology.ComponentSpec;
 import dev.conch.topology.Kind;
-import dev.conch.topology.Libraries;
 import dev.conch.topology.TopologyFile;
 import dev.conch.topology.TopologySpec;
 import dev.conch.topology.files.FileChecks;
 import dev.conch.topology.files.FileFault;
+import dev.conch.topology.tables.SideTables;
 import dev.conch.wire.Framing;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -55,6 +56,12 @@ public final class RunCommand implements Callable<Integer> {
       description = "Keeps each child's exchange in this folder, for 'conch decode'.")
   private @Nullable Path recordings;
 
+  @Option(
+      names = "--join-group",
+      description =
+          "Reads Kafka as a deployment does: in the consumer group, with commits and dead letters.")
+  private boolean joinGroup;
+
   @Option(names = "--verbose", description = "Shows Storm's own log, and children's debug lines.")
   private boolean verbose;
 
@@ -78,6 +85,16 @@ public final class RunCommand implements Callable<Integer> {
       Console.print("conch run: ", String.valueOf(e.getMessage()));
       return ExitCode.USAGE;
     }
+    List<Problem> badTables = SideTables.check(spec);
+    if (!badTables.isEmpty()) {
+      badTables.forEach(problem -> Console.print("", problem.render()));
+      return badTables.stream().anyMatch(problem -> problem.rule().equals("unreadable"))
+          ? ExitCode.USAGE
+          : ExitCode.SOFTWARE;
+    }
+    if (!joinGroup) {
+      spec = spec.outsideKafkaGroups();
+    }
     if (framing != null) {
       spec = spec.withFraming(framing);
     }
@@ -90,7 +107,7 @@ public final class RunCommand implements Callable<Integer> {
       }
       spec = spec.withSetting(Recorder.SETTING, recordings.toAbsolutePath().toString());
     }
-    return new Run(spec, Libraries.environment(Installation.root()), limit).execute();
+    return new Run(spec, Dependencies.install(spec).environment(), limit).execute();
   }
 
   private static void checkFiles(TopologySpec spec) {
@@ -102,6 +119,7 @@ public final class RunCommand implements Callable<Integer> {
       } else if (component.kind() instanceof Kind.Write write) {
         outputs.add(write.path());
       }
+      component.tables().forEach(table -> inputs.add(table.path().toString()));
     }
     FileChecks.check(inputs, outputs);
   }

@@ -1,6 +1,7 @@
 package dev.conch.cli.run;
 
 import dev.conch.cli.run.Reading.Supply;
+import dev.conch.kafka.KafkaSource;
 import dev.conch.process.ChildFault;
 import dev.conch.storm.ConchSpout;
 import dev.conch.topology.files.FileSource;
@@ -57,7 +58,7 @@ final class SpoutProbe extends Probe implements ISpoutOutputCollector {
   }
 
   void fail(Object id) {
-    if (!(spout instanceof FileSource)
+    if (!(spout instanceof FileSource || spout instanceof KafkaSource)
         && replays.failed(id, acked.get()) >= MOST_FRUITLESS_REPLAYS) {
       ledger.halt(
           Ledger.Halt.FAILED,
@@ -140,13 +141,30 @@ final class SpoutProbe extends Probe implements ISpoutOutputCollector {
     return spout instanceof FileSource source ? Optional.of(source.status()) : Optional.empty();
   }
 
+  private Optional<KafkaSource.Status> topic() {
+    return spout instanceof KafkaSource source ? Optional.of(source.status()) : Optional.empty();
+  }
+
+  @Override
+  @Nullable String kafkaTrouble() {
+    return topic().map(KafkaSource.Status::trouble).orElse(null);
+  }
+
   long replays() {
-    return file().map(FileSource.Status::replayed).orElseGet(replays::count);
+    return file()
+        .map(FileSource.Status::replayed)
+        .or(() -> topic().map(KafkaSource.Status::replayed))
+        .orElseGet(replays::count);
   }
 
   /** Failed tuples that were neither emitted again nor reported as given up. */
   long neverReplayed() {
-    return failed.get() - replays() - file().map(FileSource.Status::givenUp).orElse(0L);
+    long givenUp =
+        file()
+            .map(FileSource.Status::givenUp)
+            .or(() -> topic().map(KafkaSource.Status::givenUp))
+            .orElse(0L);
+    return failed.get() - replays() - givenUp;
   }
 
   @Override

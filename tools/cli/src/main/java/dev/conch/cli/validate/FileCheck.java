@@ -10,6 +10,8 @@ import dev.conch.streams.file.Suggestions;
 import dev.conch.streams.file.YamlFile;
 import dev.conch.topology.Keys;
 import dev.conch.topology.TopologyFile;
+import dev.conch.topology.TopologySpec;
+import dev.conch.topology.tables.SideTables;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -46,18 +48,23 @@ final class FileCheck {
               name ->
                   !unclaimed.contains(name)
                       && !declared.getOrDefault(file, Set.of()).contains(name));
+      List<Problem> found;
+      boolean unreadable;
       try {
-        Problems.check(problems -> check(file, own, Place.wholeFile(problems, file.toString())));
+        Optional<?> checked =
+            Problems.check(
+                problems -> check(file, own, Place.wholeFile(problems, file.toString())));
+        found =
+            checked.orElse(null) instanceof TopologySpec spec ? SideTables.check(spec) : List.of();
+        unreadable = found.stream().anyMatch(problem -> problem.rule().equals("unreadable"));
       } catch (InvalidFileException e) {
-        for (Problem problem : e.problems()) {
-          if (seen.add(
-              new Identity(
-                  realPath(Path.of(problem.file())),
-                  problem.line(),
-                  problem.column(),
-                  problem.message()))) {
-            report.add(problem, "", e.unreadable());
-          }
+        found = e.problems();
+        unreadable = e.unreadable();
+      }
+      for (Problem problem : found) {
+        Path where = realPath(Path.of(problem.file()));
+        if (seen.add(new Identity(where, problem.line(), problem.column(), problem.message()))) {
+          report.add(problem, "", unreadable);
         }
       }
     }

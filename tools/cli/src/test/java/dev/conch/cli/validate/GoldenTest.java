@@ -32,10 +32,11 @@ class GoldenTest {
           "schemas/streams/src/main/java/dev/conch/streams/file",
           "schemas/streams/src/main/java/dev/conch/streams/records",
           "java-bridge/topology/src/main/java/dev/conch/topology",
+          "java-bridge/topology/src/main/java/dev/conch/topology/tables",
           "tools/cli/src/main/java/dev/conch/cli/validate");
   private static final Pattern RULE =
       Pattern.compile(
-          "(?:\\breport(?:Unreadable)?\\(|Failure\\(|new Problem\\([^\"]*)\\s*\"([a-z-]+)\",");
+          "(?:\\breport(?:Unreadable)?\\(|Failure\\(|\\bfault\\(|new Problem\\([^\"]*)\\s*\"([a-z-]+)\",");
   private static final Pattern UNKNOWN =
       Pattern.compile(
           "(?:reportUnknown\\(|Choices\\s*\\.read\\([^;]*?)\\s*\"([a-z-]+)\",(?=\\s*(?:[a-z]|List|\\w+[.\\w]*\\.class))");

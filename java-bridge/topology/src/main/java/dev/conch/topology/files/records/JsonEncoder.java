@@ -1,6 +1,7 @@
 package dev.conch.topology.files.records;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import dev.conch.streams.Column;
 import dev.conch.streams.Conformer;
 import dev.conch.streams.Field;
 import dev.conch.streams.Schema;
@@ -22,14 +23,14 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Spells values as JSON does, with the members of records in the schema's order. */
-final class JsonEncoder {
+public final class JsonEncoder {
   private final Schema schema;
   private final Conformer conformer;
   private final Weigher weigher;
   private final CharArrayWriter text = new CharArrayWriter();
   private final JsonGenerator out;
 
-  JsonEncoder(Schema schema, int maxDepth) throws IOException {
+  public JsonEncoder(Schema schema, int maxDepth) throws IOException {
     this.schema = schema;
     this.conformer = new Conformer(schema);
     this.weigher = new Weigher(maxDepth, Framing.JSON, false);
@@ -77,8 +78,10 @@ final class JsonEncoder {
     }
   }
 
-  /** An object by field name, with flattened records rebuilt, and a line break. */
-  String line(StreamSchema stream, List<@Nullable Object> values) throws IOException {
+  /** An object by field name, with flattened records rebuilt. */
+  public String record(StreamSchema stream, List<@Nullable Object> values)
+      throws IOException, ValueException {
+    check(stream, values);
     Iterator<@Nullable Object> flat = values.iterator();
     out.writeStartObject();
     for (Field field : stream.fields()) {
@@ -95,7 +98,17 @@ final class JsonEncoder {
       }
     }
     out.writeEndObject();
-    out.writeRaw('\n');
+    return take();
+  }
+
+  /** The value of one of a stream's columns. */
+  public String column(StreamSchema stream, int index, Object value)
+      throws IOException, ValueException {
+    Column column = stream.columns().get(index);
+    check(
+        new StreamSchema(stream.name(), stream.wireName(), stream.fields(), List.of(column)),
+        List.of(value));
+    write(column.type(), value);
     return take();
   }
 

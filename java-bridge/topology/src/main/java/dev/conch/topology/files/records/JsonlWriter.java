@@ -18,7 +18,6 @@ public final class JsonlWriter implements RecordWriter {
   @Override
   public String write(StreamSchema stream, List<@Nullable Object> values)
       throws IOException, ValueException {
-    json.check(stream, values);
-    return json.line(stream, values);
+    return json.record(stream, values) + '\n';
   }
 }

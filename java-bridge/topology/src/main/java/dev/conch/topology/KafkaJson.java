@@ -1,0 +1,99 @@
+package dev.conch.topology;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.conch.kafka.MessageDecoder;
+import dev.conch.kafka.MessageEncoder;
+import dev.conch.streams.Schema;
+import dev.conch.streams.StreamSchema;
+import dev.conch.streams.ValueException;
+import dev.conch.topology.files.records.JsonDecoder;
+import dev.conch.topology.files.records.JsonEncoder;
+import dev.conch.wire.Limits;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.storm.task.TopologyContext;
+import org.apache.storm.tuple.Tuple;
+import org.apache.storm.utils.ObjectReader;
+import org.jspecify.annotations.Nullable;
+
+/** Kafka messages as JSON, read and spelt as the lines of a {@code jsonl} file are. */
+final class KafkaJson {
+  private KafkaJson() {}
+
+  private static int maxDepth(Map<String, Object> conf) {
+    return ObjectReader.getInt(conf.get("conch.max.depth"), Limits.DEFAULT.maxDepth());
+  }
+
+  static final class Decoder implements MessageDecoder {
+    private static final long serialVersionUID = 1;
+
+    private final Schema schema;
+    private final StreamSchema stream;
+    private transient @Nullable JsonDecoder json;
+
+    Decoder(Schema schema, StreamSchema stream) {
+      this.schema = schema;
+      this.stream = stream;
+    }
+
+    @Override
+    public void open(Map<String, Object> conf) {
+      json = new JsonDecoder(schema, maxDepth(conf));
+    }
+
+    @Override
+    public List<@Nullable Object> decode(String message) throws ValueException {
+      return requireNonNull(json).record(stream, message);
+    }
+  }
+
+  static final class Encoder implements MessageEncoder {
+    private static final long serialVersionUID = 1;
+
+    private final Schema schema;
+
+    /** By source component, and then by wire name. */
+    private final Map<String, Map<String, StreamSchema>> inputs = new HashMap<>();
+
+    private transient @Nullable JsonEncoder json;
+
+    Encoder(Schema schema, List<ComponentSpec.Input> inputs) {
+      this.schema = schema;
+      for (ComponentSpec.Input input : inputs) {
+        this.inputs
+            .computeIfAbsent(input.from(), from -> new HashMap<>())
+            .put(input.stream().wireName(), input.stream());
+      }
+    }
+
+    @Override
+    public void open(Map<String, Object> conf, TopologyContext context) {
+      try {
+        json = new JsonEncoder(schema, maxDepth(conf));
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
+
+    @Override
+    public String encode(Tuple input, @Nullable String field) throws ValueException {
+      StreamSchema stream =
+          requireNonNull(
+              inputs
+                  .getOrDefault(input.getSourceComponent(), Map.of())
+                  .get(input.getSourceStreamId()));
+      try {
+        return field == null
+            ? requireNonNull(json).record(stream, input.getValues())
+            : requireNonNull(json)
+                .column(stream, input.fieldIndex(field), input.getValueByField(field));
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
+  }
+}
