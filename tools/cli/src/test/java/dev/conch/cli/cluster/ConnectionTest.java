@@ -1,0 +1,138 @@
+package dev.conch.cli.cluster;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.conch.cli.inspect.Answer;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Optional;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Finding a Nimbus, and failing to. What a real one answers is tested in tools/cluster-tests. */
+@Timeout(30)
+class ConnectionTest {
+  private static final InetAddress LOOPBACK = InetAddress.getLoopbackAddress();
+
+  @TempDir Path folder;
+
+  @AfterEach
+  void forgetTheFile() {
+    System.clearProperty("storm.conf.file");
+  }
+
+  private Path yaml(String text) throws IOException {
+    return Files.writeString(folder.resolve("storm.yaml"), text);
+  }
+
+  private Path yamlFor(int port, String more) throws IOException {
+    return yaml("nimbus.seeds: [127.0.0.1]\nnimbus.thrift.port: " + port + "\n" + more);
+  }
+
+  @Test
+  void aRefusedConnectionIsNotTriedAgain() throws IOException {
+    try (Socket bound = new Socket()) {
+      bound.bind(new InetSocketAddress(LOOPBACK, 0));
+      Answer answer = Answer.to("kill", "words", "--config", yamlFor(bound.getLocalPort(), ""));
+
+      assertThat(answer.err())
+          .isEqualTo(
+              "conch kill: cannot reach Nimbus at 127.0.0.1:%d: Connection refused\n",
+              bound.getLocalPort());
+      assertThat(answer.status()).isEqualTo(1);
+    }
+  }
+
+  @Test
+  void aSilentNimbusIsGivenUp() throws IOException {
+    try (ServerSocket silent = new ServerSocket(0, 1, LOOPBACK)) {
+      Answer answer = Answer.to("status", "--config", yamlFor(silent.getLocalPort(), ""));
+
+      assertThat(answer.err()).endsWith(silent.getLocalPort() + ": no answer in time\n");
+      assertThat(answer.status()).isEqualTo(1);
+    }
+  }
+
+  @Test
+  void theFilesSecuritySettingsHoldWhenNimbusIsNamed() throws IOException {
+    try (ServerSocket server = new ServerSocket(0, 1, LOOPBACK)) {
+      Path tls = yaml("nimbus.thrift.client.use.tls: true");
+      Answer answer =
+          Answer.to("status", "--config", tls, "--nimbus", "127.0.0.1:" + server.getLocalPort());
+
+      assertThat(answer.err()).contains("truststore is not configured");
+    }
+  }
+
+  @Test
+  void theHomeFoldersFileComesBeforeStormConfDirs() throws IOException {
+    Map<String, String> env = Map.of("HOME", "" + folder, "STORM_CONF_DIR", "" + folder);
+    assertThat(ClientSettings.usualFile(env)).isEmpty();
+    Path shared = yaml("");
+    assertThat(ClientSettings.usualFile(env)).contains(shared);
+    Path own =
+        Files.createFile(Files.createDirectory(folder.resolve(".storm")).resolve("storm.yaml"));
+    assertThat(ClientSettings.usualFile(env)).contains(own);
+  }
+
+  @Test
+  void aFileWithAByteOrderMarkAndCrlfIsRead() throws Exception {
+    Path file = yaml("\ufeffnimbus.seeds:\r\n  - one\r\n  - two\r\nnimbus.thrift.port: 7\r\n");
+    assertThat(ClientSettings.read(Optional.of(file), null).seeds())
+        .containsExactly(new Address("one", 7), new Address("two", 7));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"storm_nimbus, storm_nimbus:6627", "a.b:1, a.b:1", "[::1]:65535, [::1]:65535"})
+  void nimbusIsAHostAndPerhapsAPort(String typed, String meant) throws ClusterFault {
+    assertThat(ClientSettings.read(Optional.empty(), typed).seeds().get(0)).hasToString(meant);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "host:", "host:0", "host:65536", "http://host:8080", "a,b"})
+  void anythingElseIsWrongUsage(String typed) throws IOException {
+    Answer answer = Answer.to("status", "--config", yaml("ui.port: 1"), "--nimbus", typed);
+
+    assertThat(answer.err()).contains("--nimbus takes HOST or HOST:PORT");
+    assertThat(answer.status()).isEqualTo(2);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "password: hunter2: x | storm.yaml:1: mapping values are not allowed here",
+        "just words | is not a map of settings",
+        "nimbus.seeds: [] | nimbus.seeds is empty"
+      })
+  void aBrokenFileIsExplainedButNotQuoted(String text, String message) throws IOException {
+    Answer answer = Answer.to("status", "--config", yaml(text));
+
+    assertThat(answer.err()).contains(message).doesNotContain("hunter2");
+    assertThat(answer.status()).isEqualTo(2);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"submit", "status", "kill"})
+  void anUnreadableTopologyIsFoundBeforeAnyNimbus(String command) throws IOException {
+    Path noSeeds = yaml("nimbus.seeds: []");
+    Files.writeString(folder.resolve("text.jar"), "no zip");
+    for (String file : new String[] {"absent.yaml", "absent.jar", "text.jar"}) {
+      Answer answer = Answer.to(command, folder.resolve(file), "--config", noSeeds);
+
+      assertThat(answer.err()).contains(file).doesNotContain("Exception");
+      assertThat(answer.status()).isEqualTo(2);
+    }
+  }
+}
