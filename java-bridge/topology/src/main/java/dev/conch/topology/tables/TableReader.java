@@ -6,6 +6,7 @@ import dev.conch.streams.StreamSchema;
 import dev.conch.streams.Type;
 import dev.conch.streams.ValueException;
 import dev.conch.streams.file.Problem;
+import dev.conch.topology.files.Format;
 import dev.conch.topology.files.records.RecordReader;
 import dev.conch.wire.Limits;
 import dev.conch.wire.Table;
@@ -51,6 +52,8 @@ final class TableReader {
     long size = file.toFile().length();
     if (size > MAX_FILE_BYTES) {
       throw tooLarge("the file is over the limit of " + (MAX_FILE_BYTES >> 20) + " MiB");
+    } else if (size == 0 && table.format() == Format.CSV) {
+      throw fault("bad-table", "the file is empty", "a table with no rows still has its header");
     }
     return size;
   }

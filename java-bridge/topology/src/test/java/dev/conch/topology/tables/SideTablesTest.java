@@ -78,6 +78,7 @@ class SideTablesTest {
       c.csv   | dial | code,dial/NO,              | 2 | field 'dial': the key is empty
       c.csv   | code | code,dial/NO,many          | 2 | field 'dial': expected int
       c.csv   | code | name,dial/NO,47            | 0 | line 1: expected a header with 'code'
+      c.csv   | code | ''                         | 0 | the file is empty
       c.jsonl | code | {"dial": 47}               | 1 | field 'code': is missing
       c.jsonl | code | {"code": null}             | 1 | field 'code': expected string
       """)
