@@ -11,7 +11,7 @@ import java.util.Optional;
 
 /** Checks that a Kafka sink, as written under {@code kafka}, can make messages of an input. */
 record MessageFields(Node.Mapping kafka, List<Output> outputs) {
-  /** {@code written} is the item of {@code inputs}. */
+  /** {@code written} is where the file subscribes to the stream. */
   void check(StreamSchema input, Node written) {
     Optional<Node> keyNode = kafka.getOrBroken("key");
     Optional<Column> key = keyNode.flatMap(node -> column(input, node));
