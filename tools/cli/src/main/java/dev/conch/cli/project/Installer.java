@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /** Runs the programs that install what {@code list}, a requirements.txt or package.json, names. */
 record Installer(Path list) {
@@ -14,16 +15,17 @@ record Installer(Path list) {
 
   /** Runs a command in the project's folder, and returns what it printed. */
   String ask(String... command) throws IOException {
-    return run(List.of(command));
+    return run(List.of(command), UnaryOperator.identity());
   }
 
-  void install(List<String> command) throws IOException {
+  /** Runs an install. If it fails, {@code reword} may make its output plainer. */
+  void install(List<String> command, UnaryOperator<String> reword) throws IOException {
     Console.print("conch: ", "installing the packages of " + list);
-    run(command);
+    run(command, reword);
   }
 
   // In the project's folder, so that pyenv and its like choose the project's version.
-  private String run(List<String> command) throws IOException {
+  private String run(List<String> command, UnaryOperator<String> reword) throws IOException {
     ProcessBuilder builder =
         new ProcessBuilder(command).directory(list.resolveSibling("").toFile());
     Process process;
@@ -35,7 +37,7 @@ record Installer(Path list) {
     process.getOutputStream().close();
     String output = new String(process.getInputStream().readAllBytes(), UTF_8);
     if (waitFor(process) != 0) {
-      List<String> lines = output.lines().filter(line -> !line.isBlank()).toList();
+      List<String> lines = reword.apply(output).lines().filter(line -> !line.isBlank()).toList();
       List<String> last = lines.subList(Math.max(0, lines.size() - LAST_LINES), lines.size());
       throw new InstallException(
           "cannot install the packages of %s: %s ended with status %d:\n  %s"

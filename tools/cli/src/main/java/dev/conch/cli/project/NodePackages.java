@@ -41,6 +41,11 @@ final class NodePackages {
 
   private @Nullable Path install(Cache cache) throws IOException {
     ObjectNode manifest = read(file).retain("dependencies", "optionalDependencies", "overrides");
+    for (Map.Entry<String, JsonNode> list : manifest.properties()) {
+      if (!list.getValue().isObject()) {
+        throw new InstallException(file + ": '" + list.getKey() + "' must map names to versions");
+      }
+    }
     if (LISTS.stream().allMatch(list -> listed(manifest, list).isEmpty())) {
       return null;
     }
@@ -68,7 +73,8 @@ final class NodePackages {
                       "--no-audit",
                       "--no-fund",
                       "--no-update-notifier",
-                      "--loglevel=error"));
+                      "--loglevel=error"),
+                  output -> output.replace(scratch.toString(), project.toString()));
               Path modules = scratch.resolve("node_modules");
               PathUtils.deleteDirectory(modules.resolve(CONCH));
               Files.deleteIfExists(modules.resolve(".package-lock.json"));

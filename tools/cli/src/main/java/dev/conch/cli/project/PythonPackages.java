@@ -7,12 +7,14 @@ import dev.conch.cli.Installation;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.apache.commons.io.file.PathUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +22,9 @@ import org.jspecify.annotations.Nullable;
 final class PythonPackages {
   private static final String IDENTITY =
       "import sys, sysconfig; print(sys.version, sysconfig.get_config_var('EXT_SUFFIX'))";
+
+  private static final List<String> QUIET_AND_UNCOMPILED =
+      List.of("--quiet", "--no-input", "--disable-pip-version-check", "--no-user", "--no-compile");
 
   /** Both of pip's forms: the second is for a path that is long or has a space. */
   private static final Pattern SHEBANG =
@@ -43,26 +48,21 @@ final class PythonPackages {
     return cache.get(
         "python-" + fingerprint.finish(),
         (scratch, result) -> {
-          installer.install(
-              List.of(
-                  python,
-                  "-m",
-                  "pip",
-                  "install",
-                  "--quiet",
-                  "--no-input",
-                  "--no-compile",
-                  "--no-user",
-                  "--disable-pip-version-check",
-                  "--target=" + result,
-                  "--constraint=" + standInForConch(scratch),
-                  "--requirement=" + requirements.writeTo(scratch)));
+          List<String> command = new ArrayList<>(List.of(python, "-m", "pip", "install"));
+          command.addAll(QUIET_AND_UNCOMPILED);
+          command.add("--target=" + result);
+          command.add("--requirement=" + standInForConch(scratch, requirements.hasHashes()));
+          command.add("--requirement=" + requirements.writeTo(scratch));
+          installer.install(command, output -> requirements.withOwnNames(output, scratch));
           makePortable(result);
         });
   }
 
-  /** A constraint that gives an empty wheel to whatever needs conch-storm, so no index is asked. */
-  private static Path standInForConch(Path scratch) throws IOException {
+  /**
+   * Requires an empty wheel, so that no index is asked for conch-storm when a package needs it. A
+   * constraint would not do: pip passes over it for {@code conch-storm[protobuf]}.
+   */
+  private static Path standInForConch(Path scratch, boolean hashed) throws IOException {
     String name = "conch_storm-" + Installation.version();
     String metadata =
         """
@@ -82,7 +82,10 @@ final class PythonPackages {
         zip.write(part.getValue().getBytes(UTF_8));
       }
     }
-    return Files.writeString(scratch.resolve("conch.txt"), "conch-storm @ " + wheel.toUri());
+    // pip wants a hash for every requirement or for none.
+    String hash =
+        hashed ? " --hash=sha256:" + DigestUtils.sha256Hex(Files.readAllBytes(wheel)) : "";
+    return Files.writeString(scratch.resolve("conch.txt"), "conch-storm @ " + wheel.toUri() + hash);
   }
 
   /** Takes out the stand-in, and what pip writes about this machine's paths. */

@@ -43,7 +43,9 @@ final class Requirements {
   private final Set<Path> reading = new HashSet<>();
   private final List<String> files = new ArrayList<>();
   private final Map<String, Path> folders = new LinkedHashMap<>();
+  private final Map<String, Path> originals = new LinkedHashMap<>();
   private boolean listsAnything;
+  private boolean hasHashes;
 
   /** Reads the file, and adds all that it refers to to the fingerprint. */
   Requirements(Path file, Fingerprint fingerprint) throws IOException {
@@ -54,6 +56,19 @@ final class Requirements {
 
   boolean isEmpty() {
     return !listsAnything;
+  }
+
+  boolean hasHashes() {
+    return hasHashes;
+  }
+
+  /** Puts the user's own paths in place of their copies', in what pip has printed. */
+  String withOwnNames(String output, Path scratch) {
+    String text = output;
+    for (Map.Entry<String, Path> copy : originals.entrySet()) {
+      text = text.replace(scratch.resolve(copy.getKey()).toString(), copy.getValue().toString());
+    }
+    return text;
   }
 
   /** Writes the files and folders, and returns the file to give to pip. */
@@ -87,6 +102,8 @@ final class Requirements {
     }
     reading.remove(file.toRealPath());
     fingerprint.add(rewritten.toString().strip());
+    hasHashes |= rewritten.indexOf("--hash") >= 0;
+    originals.put(name(files.size()), file);
     files.add(rewritten.toString());
     return name(files.size() - 1);
   }

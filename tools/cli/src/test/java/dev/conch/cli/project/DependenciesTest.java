@@ -58,11 +58,12 @@ class DependenciesTest {
 
   @Test
   void pythonPackagesAreTheSameWhereverTheyAreInstalledAndWorkWhenPacked() throws Exception {
-    wheel("tide", "Requires-Dist: conch-storm");
-    wheel("moon", "");
+    wheel("tide", "Requires-Dist: conch-storm[protobuf]");
+    wheel("moon", "Requires-Dist: conch-storm");
+    wheel("protobuf", "");
     shell.write("requirements.txt", "--no-index\n-f wheels\nconch-storm\n-r more/base.txt\n");
     shell.write(
-        "more/base.txt", "tide==1.0 # needs conch-storm\n./wheels/moon-1.0-py3-none-any.whl");
+        "more/base.txt", "tide==9.0 # needs conch-storm\n./wheels/moon-9.0-py3-none-any.whl");
     Map<String, String> before = digests(Libraries.filesOf(project, ""));
 
     Dependencies first = install("cache");
@@ -77,6 +78,19 @@ class DependenciesTest {
         .isEmpty();
     assertThat(digests(Libraries.filesOf(project, ""))).isEqualTo(before);
     assertThat(packed(first).run(script)).isEqualTo("tide moon\n");
+  }
+
+  @Test
+  void hashesAreChecked() throws Exception {
+    wheel("tide", "Requires-Dist: conch-storm");
+    byte[] wheel = Files.readAllBytes(project.resolve("wheels/tide-9.0-py3-none-any.whl"));
+    String list = "--no-index\n-f wheels\ntide==9.0 \\\n    --hash=sha256:";
+
+    shell.write("requirements.txt", list + DigestUtils.sha256Hex(wheel));
+    assertThat(install("cache").files()).containsKey("dependencies/python/tide.py");
+
+    shell.write("requirements.txt", list + DigestUtils.sha256Hex("another"));
+    assertThatThrownBy(() -> install("cache")).hasMessageContaining("DO NOT MATCH THE HASHES");
   }
 
   @Test
@@ -106,6 +120,9 @@ class DependenciesTest {
         .isInstanceOf(InstallException.class)
         .hasMessageContaining(project.resolve("requirements.txt").toString())
         .hasMessageContaining("No matching distribution found for absent-package");
+    shell.write("requirements.txt", "\ntide=1");
+    assertThatThrownBy(() -> install("cache"))
+        .hasMessageContaining("line 2 of " + project.resolve("requirements.txt"));
     assertThat(folder.resolve("cache")).isDirectoryNotContaining(Files::isDirectory);
   }
 
@@ -113,6 +130,9 @@ class DependenciesTest {
   void aBadListIsNamed() throws Exception {
     shell.write("package.json", "{\n\"dependencies\": {,}}");
     assertThatThrownBy(() -> install("cache")).hasMessageContaining("package.json:2: ");
+
+    shell.write("package.json", "{\"dependencies\": [\"tide\"]}");
+    assertThatThrownBy(() -> install("cache")).hasMessageContaining("'dependencies' must map");
 
     shell.write("package.json", "{\"dependencies\": {\"tide\": \"2\"}}");
     shell.write("package-lock.json", "{\"packages\": {\"\": {}}}");
@@ -228,13 +248,13 @@ class DependenciesTest {
   }
 
   private void wheel(String name, String requires) throws Exception {
-    String info = name + "-1.0.dist-info/";
+    String info = name + "-9.0.dist-info/";
     Map<String, String> parts =
         Map.of(
             name + ".py",
             "NAME = '" + name + "'",
             info + "METADATA",
-            "Metadata-Version: 2.1\nName: " + name + "\nVersion: 1.0\n" + requires,
+            "Metadata-Version: 2.1\nName: " + name + "\nVersion: 9.0\n" + requires,
             info + "WHEEL",
             "Wheel-Version: 1.0\n",
             info + "entry_points.txt",
@@ -242,7 +262,7 @@ class DependenciesTest {
             info + "RECORD",
             "");
     Path wheels = Files.createDirectories(project.resolve("wheels"));
-    Path wheel = wheels.resolve(name + "-1.0-py3-none-any.whl");
+    Path wheel = wheels.resolve(name + "-9.0-py3-none-any.whl");
     try (ZipOutputStream zip = new ZipOutputStream(Files.newOutputStream(wheel))) {
       for (Map.Entry<String, String> part : parts.entrySet()) {
         zip.putNextEntry(new ZipEntry(part.getKey()));
