@@ -54,6 +54,8 @@ public final class Libraries {
     }
     if (nodeModules != null && Files.isDirectory(nodeModules)) {
       dependencies.put("CONCH_NODE_MODULES", nodeModules.toAbsolutePath().toString());
+      // For `node -e` and the REPL, whose search paths are fixed before register.mjs runs.
+      dependencies.put("NODE_PATH", nodeModules.toAbsolutePath().toString());
     }
     return join(libraries, dependencies);
   }

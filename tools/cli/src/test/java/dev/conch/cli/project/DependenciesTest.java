@@ -185,6 +185,8 @@ class DependenciesTest {
           .isEqualTo(packed(first).run(script));
       assertThat(digests(first.files())).isEqualTo(digests(install("another cache").files()));
       assertThat(digests(Libraries.filesOf(project, ""))).isEqualTo(before);
+      assertThat(new Shell(project, first.environment()).run("node -p 'require(`@my/lib`)'"))
+          .isEqualTo("Bolt\n");
       assertThat(asked).isNotEmpty().allMatch(path -> path.startsWith("/tide"));
 
       asked.clear();
