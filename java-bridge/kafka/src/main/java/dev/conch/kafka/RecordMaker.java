@@ -7,7 +7,6 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.charset.CharsetEncoder;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
-import java.util.Arrays;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.storm.tuple.Fields;
 import org.apache.storm.tuple.Tuple;
@@ -71,7 +70,9 @@ final class RecordMaker {
     }
     try {
       ByteBuffer encoded = utf8.encode(CharBuffer.wrap(value.toString().toCharArray()));
-      return Arrays.copyOf(encoded.array(), encoded.limit());
+      byte[] text = new byte[encoded.remaining()];
+      encoded.get(text);
+      return text;
     } catch (CharacterCodingException e) {
       throw new ValueException(name(field) + " has a lone surrogate, which UTF-8 cannot hold");
     }

@@ -21,6 +21,10 @@ final class TopicReader {
   private static final Duration CHECK_WAIT = Duration.ofSeconds(2);
   private static final long CHECK_NANOS = TimeUnit.SECONDS.toNanos(3);
   private static final long COMMIT_NANOS = TimeUnit.SECONDS.toNanos(1);
+
+  /** Longer than a group waits for a member that was killed. */
+  private static final long JOIN_NANOS = TimeUnit.SECONDS.toNanos(20);
+
   private static final long RETRY_MILLIS = 1000;
   private static final long STOP_WAIT_MILLIS = 4000;
 
@@ -39,6 +43,7 @@ final class TopicReader {
   private volatile boolean active = true;
   private long checkAt = System.nanoTime();
   private long commitAt = System.nanoTime();
+  private long joinBy;
   private boolean heardSinceCheck;
 
   TopicReader(
@@ -169,6 +174,13 @@ final class TopicReader {
       assignShare(consumer, all);
     } else if (consumer.subscription().isEmpty()) {
       consumer.subscribe(List.of(settings.topic()), partitions);
+      joinBy = System.nanoTime() + JOIN_NANOS;
+    } else if (consumer.groupMetadata().generationId() < 0 && System.nanoTime() - joinBy > 0) {
+      // As when there are fewer brokers than offsets.topic.replication.factor asks for.
+      throw clients.fault(
+          KafkaFault.Kind.UNAVAILABLE,
+          "the group '%s' has no coordinator, or is still rebalancing; still trying"
+              .formatted(settings.group()));
     }
     reading.clear();
   }

@@ -99,7 +99,7 @@ public final class Broker implements AutoCloseable {
   private static ConditionFactory patiently() {
     return Awaitility.await()
         .dontCatchUncaughtExceptions()
-        .atMost(Duration.ofSeconds(120))
+        .atMost(Duration.ofMinutes(2))
         .pollInterval(Duration.ofMillis(20));
   }
 

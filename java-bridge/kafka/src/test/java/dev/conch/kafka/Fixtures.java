@@ -16,7 +16,7 @@ final class Fixtures {
   static void eventually(ThrowingRunnable assertion) {
     Awaitility.await()
         .dontCatchUncaughtExceptions()
-        .atMost(Duration.ofSeconds(60))
+        .atMost(Duration.ofMinutes(1))
         .pollInterval(Duration.ofMillis(50))
         .untilAsserted(assertion);
   }

@@ -44,7 +44,7 @@ class RetriesTest {
     List<Message> messages =
         new ArrayList<>(Stream.generate(RetriesTest::message).limit(stuck).toList());
     for (int round = 0; round < 5 * Retries.MOST_LONE_TIMEOUTS; round++) {
-      long start = round * 3 * TIMEOUT;
+      long start = round * 3L * TIMEOUT;
       messages.forEach(message -> message.emittedAt = start);
       if (othersPass) {
         Message later = message();
