@@ -13,15 +13,11 @@ import dev.conch.topology.files.FileSink;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.storm.Config;
 import org.apache.storm.task.TopologyContext;
 import org.apache.storm.topology.IComponent;
-import org.apache.storm.topology.IRichBolt;
-import org.apache.storm.topology.IRichSpout;
 import org.apache.storm.utils.ConfigUtils;
 
 /**
@@ -82,25 +78,6 @@ public record Unpacked(TopologySpec spec, Map<String, String> environment) {
 
   /** One component, as {@link Wiring} builds it. */
   public IComponent make(ComponentSpec component) {
-    List<IComponent> made = new ArrayList<>();
-    TopologySpec alone =
-        new TopologySpec(
-            spec.name(), spec.directory(), spec.schema(), spec.config(), List.of(component));
-    new Wiring(alone, environment)
-        .build(
-            new Wiring.Decorator() {
-              @Override
-              public IRichSpout spout(ComponentSpec unused, IRichSpout spout) {
-                made.add(spout);
-                return spout;
-              }
-
-              @Override
-              public IRichBolt bolt(ComponentSpec unused, IRichBolt bolt) {
-                made.add(bolt);
-                return bolt;
-              }
-            });
-    return made.get(0);
+    return new Wiring(spec, environment).make(component);
   }
 }

@@ -268,6 +268,49 @@ class PackageCommandTest {
   }
 
   @Test
+  void packsKafkasClientAndTablesFromOutsideButNoSecret() throws IOException {
+    write("../countries.csv", "code,name\nNO,Norway\n");
+    write(
+        "schema.yaml",
+        "records:\n  Country: {code: string, name: string}\nstreams:\n  Line: {text: string}\n");
+    write(
+        "join.py",
+        """
+        from conch import Bolt
+        class Join(Bolt):
+            def initialize(self, conf, context):
+                assert self.tables["countries"]["NO"]["name"] == "Norway"
+        Join().run()
+        """);
+    write(
+        "topology.yaml",
+        """
+        schema: schema.yaml
+        components:
+          lines:
+            kafka:
+              brokers: 127.0.0.1:1
+              topic: lines
+              properties: {ssl.key.password: "${env:PATH}"}
+            outputs: [Line]
+          join:
+            command: [python3, join.py]
+            inputs: [{from: lines}]
+            tables: {countries: {path: ../countries.csv, record: Country, key: code}}
+        """);
+    assertThat(packWell().out()).contains("started from the jar: join");
+    assertThat(entries().keySet())
+        .contains(
+            "org/apache/kafka/clients/consumer/KafkaConsumer.class",
+            "org/xerial/snappy/Snappy.class",
+            "com/github/luben/zstd/Zstd.class",
+            "net/jpountz/lz4/LZ4Factory.class");
+    assertThat(new String(Utils.thriftSerialize(PackedTopology.open(jar).topology()), ISO_8859_1))
+        .contains("${env:PATH}")
+        .doesNotContain(System.getenv("PATH"), "Norway");
+  }
+
+  @Test
   void refusesChildrenThatDoNotStartAndKeepsTheOldJar() throws IOException {
     // Whatever Python this is has pip, or else lacks it: a worker does not get it either way.
     write("bolt.py", BOLT.replace("import sys", "import sys, pip"));
