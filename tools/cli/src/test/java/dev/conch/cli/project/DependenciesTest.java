@@ -276,7 +276,7 @@ class DependenciesTest {
   /** An npm registry with two versions of "tide", which the project's .npmrc then names. */
   private HttpServer registry(List<String> asked) throws Exception {
     HttpServer server =
-        HttpServer.create(new InetSocketAddress(InetAddress.getByName("127.0.0.1"), 0), 0);
+        HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     String url = "http://127.0.0.1:" + server.getAddress().getPort();
     Shell publisher = new Shell(folder);
     Map<String, byte[]> pages = new HashMap<>();
