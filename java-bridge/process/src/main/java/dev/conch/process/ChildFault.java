@@ -19,13 +19,24 @@ public final class ChildFault extends RuntimeException {
   }
 
   private final Kind kind;
+  private final String tally;
 
-  public ChildFault(Kind kind, String message) {
+  /** {@code restarts} counts the children that {@code task} has lost so far. */
+  public ChildFault(Kind kind, String message, String task, long restarts) {
     super(message, null, false, false);
     this.kind = kind;
+    this.tally =
+        "restarts of " + task + " in process " + ProcessHandle.current().pid() + ": " + restarts;
   }
 
   public Kind kind() {
     return kind;
+  }
+
+  /** What Storm stores. Nimbus keeps no metrics, so {@code conch status} reads the last line. */
+  @Override
+  @SuppressWarnings("OverrideThrowableToString") // The message is for people, and has no tally.
+  public String toString() {
+    return super.toString() + "\n" + tally;
   }
 }

@@ -76,6 +76,7 @@ public final class Supervisor implements Effects {
   private long claimedPid;
   private long restartAt;
   private int childrenStarted;
+  private long childrenLost;
   private Recorder.@Nullable Destination recordings;
   private Recorder recorder = Recorder.OFF;
   private TaskTables tables = new TaskTables(Map.of());
@@ -336,6 +337,7 @@ public final class Supervisor implements Effects {
 
   private void lose(Conversation conversation, String problem, List<String> lastStderr) {
     recorder.end(problem);
+    childrenLost++;
     Conversation.Loss loss = conversation.childLost(now());
     restartAt = loss.restartAt();
     StringBuilder message = new StringBuilder("the child ").append(problem);
@@ -385,7 +387,7 @@ public final class Supervisor implements Effects {
   public void report(ChildFault.Kind kind, String problem) {
     String message = who + " (" + String.join(" ", launch.command()) + "): " + problem;
     try {
-      task.fault(new ChildFault(kind, message));
+      task.fault(new ChildFault(kind, message, who, childrenLost));
     } catch (RuntimeException e) {
       // Storm writes errors to ZooKeeper, and throws while that is away.
       warn("could not report an error (" + e + "): " + message);

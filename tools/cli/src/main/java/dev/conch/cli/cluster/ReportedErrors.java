@@ -21,7 +21,7 @@ final class ReportedErrors {
   /** Storm deletes all but so many of a component's errors. */
   private static final int KEPT = 10;
 
-  private static final String CLASS_NAME = ChildFault.class.getName() + ": ";
+  private static final Pattern OWN_FAULT = Pattern.compile("\\Adev\\.conch\\.[\\w.]+Fault: ");
   private static final Pattern TALLY =
       Pattern.compile("\\nrestarts of (?<task>.+ in process \\d+): (?<count>\\d{1,18})\\s*\\z");
 
@@ -75,13 +75,10 @@ final class ReportedErrors {
       return null;
     }
     ErrorInfo error = errors.get(errors.size() - 1);
-    String text = error.get_error();
-    if (text.startsWith(CLASS_NAME)) {
-      text = TALLY.matcher(text.substring(CLASS_NAME.length())).replaceFirst("");
-    }
+    String text = OWN_FAULT.matcher(error.get_error()).replaceFirst("");
     return new TopologyStatus.Failure(
         Instant.ofEpochSecond(error.get_error_time_secs()),
         new Address(error.get_host(), error.get_port()),
-        text.stripTrailing());
+        TALLY.matcher(text).replaceFirst("").stripTrailing());
   }
 }

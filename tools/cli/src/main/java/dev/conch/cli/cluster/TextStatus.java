@@ -77,9 +77,10 @@ record TextStatus(PrintWriter out, Instant now) implements StatusReport {
   }
 
   private static String number(@Nullable Number number) {
-    return number == null
-        ? "-"
-        : String.format(Locale.ROOT, number instanceof Double ? "%,.1f" : "%,d", number);
+    if (number instanceof Double rate) {
+      return String.format(Locale.ROOT, "%,.1f", rate);
+    }
+    return number == null ? "-" : String.format(Locale.ROOT, "%,d", number.longValue());
   }
 
   /** The two largest units. A worker's clock may be ahead of this machine's. */
