@@ -1,0 +1,90 @@
+package dev.conch.cluster.harness;
+
+import dev.conch.kafka.Broker;
+import java.io.IOException;
+import java.net.NetworkInterface;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+
+/** ZooKeeper, Nimbus, a supervisor with two slots, and a Kafka broker. */
+public final class Cluster implements AutoCloseable {
+  public static final Path ROOT = Path.of(System.getProperty("conch.root"));
+
+  private static final int ZOOKEEPER_PORT = 2181;
+  private static final int NIMBUS_PORT = 16627;
+  private static final int SUPERVISOR_PORT = 6628;
+  public static final String NIMBUS = "127.0.0.1:" + NIMBUS_PORT;
+
+  private final Deque<AutoCloseable> running = new ArrayDeque<>();
+  private final StormHome home;
+  private final Daemon supervisor;
+  private final Broker broker;
+
+  Cluster() throws Exception {
+    requireOnlyLoopback();
+    Path target = ROOT.resolve("tools/cluster-tests/target");
+    home = StormHome.create(target.resolve("cluster"), target.resolve("jars"));
+    start(
+            "zookeeper",
+            ZOOKEEPER_PORT,
+            home.daemon(
+                "-Dzookeeper.forceSync=no",
+                "-Dzookeeper.admin.enableServer=false",
+                "org.apache.storm.shade.org.apache.zookeeper.server.ZooKeeperServerMain",
+                Integer.toString(ZOOKEEPER_PORT),
+                home.folder().resolve("zookeeper").toString()))
+        .awaitListening();
+    Daemon nimbus =
+        start("nimbus", NIMBUS_PORT, home.daemon("org.apache.storm.daemon.nimbus.Nimbus"));
+    broker = Broker.start();
+    running.push(broker);
+    nimbus.awaitListening();
+    supervisor =
+        start(
+            "supervisor",
+            SUPERVISOR_PORT,
+            home.daemon("org.apache.storm.daemon.supervisor.Supervisor"));
+  }
+
+  private static void requireOnlyLoopback() throws IOException {
+    for (NetworkInterface each : NetworkInterface.networkInterfaces().toList()) {
+      if (!each.isLoopback()) {
+        throw new IllegalStateException(
+            "Storm would listen on " + each.getName() + ": run these tests with bin/test-cluster");
+      }
+    }
+  }
+
+  /** Starts a server that ends with the cluster, if it is not closed before. */
+  public Daemon start(String name, int port, List<String> command) throws IOException {
+    Daemon daemon = new Daemon(home.logs().resolve(name + ".log"), port, command);
+    running.push(daemon);
+    return daemon;
+  }
+
+  public StormHome home() {
+    return home;
+  }
+
+  public Broker broker() {
+    return broker;
+  }
+
+  public Workers workers(String topology) {
+    return new Workers(supervisor.awaitListening(), topology);
+  }
+
+  /** A user's shell, in a folder that the test owns. */
+  public Shell shell(Path folder) {
+    return new Shell(folder, home);
+  }
+
+  @Override
+  public void close() throws Exception {
+    while (!running.isEmpty()) {
+      running.pop().close();
+    }
+  }
+}
