@@ -21,6 +21,7 @@
     <module>java-bridge/process</module>
     <module>java-bridge/host</module>
     <module>java-bridge/kafka</module>
+    <module>java-bridge/redis</module>
     <module>java-bridge/topology</module>
     <module>tools/bench</module>
     <module>tools/conformance</module>
