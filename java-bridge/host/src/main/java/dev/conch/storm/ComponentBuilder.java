@@ -1,5 +1,6 @@
 package dev.conch.storm;
 
+import dev.conch.process.StateStore;
 import dev.conch.process.TableSource;
 import dev.conch.streams.Schema;
 import dev.conch.streams.StreamSchema;
@@ -85,6 +86,18 @@ public final class ComponentBuilder<C> {
   public ComponentBuilder<C> table(String name, TableSource source) {
     spec.tables.put(name, source);
     return this;
+  }
+
+  /** Keeps a bolt's state through its child's crashes, for as long as the worker lives. */
+  public ComponentBuilder<C> state() {
+    spec.stateful = true;
+    return this;
+  }
+
+  /** Keeps a bolt's state in a store, and acks an input only once its changes are there. */
+  public ComponentBuilder<C> state(StateStore store) {
+    spec.store = store;
+    return state();
   }
 
   /** Adds to the component's settings. */

@@ -1,5 +1,6 @@
 package dev.conch.storm;
 
+import dev.conch.process.StateStore;
 import dev.conch.process.TableSource;
 import dev.conch.streams.Schema;
 import dev.conch.streams.StreamSchema;
@@ -28,6 +29,8 @@ final class ComponentSpec implements Serializable {
   Map<String, String> env = new HashMap<>();
   Schema schema = Schema.EMPTY;
   @Nullable String directory;
+  boolean stateful;
+  @Nullable StateStore store;
   boolean changeDirectory = true;
   Duration tick = Duration.ZERO;
 

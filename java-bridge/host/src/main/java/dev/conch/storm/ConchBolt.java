@@ -40,6 +40,11 @@ public class ConchBolt implements IRichBolt {
     return this;
   }
 
+  /** What is added to the child's environment. */
+  public Map<String, String> getEnv() {
+    return Map.copyOf(spec.env);
+  }
+
   public boolean shouldChangeChildCWD() {
     return spec.changeDirectory;
   }

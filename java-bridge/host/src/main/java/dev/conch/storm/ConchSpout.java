@@ -39,6 +39,11 @@ public class ConchSpout implements IRichSpout {
     return this;
   }
 
+  /** What is added to the child's environment. */
+  public Map<String, String> getEnv() {
+    return Map.copyOf(spec.env);
+  }
+
   public boolean shouldChangeChildCWD() {
     return spec.changeDirectory;
   }
