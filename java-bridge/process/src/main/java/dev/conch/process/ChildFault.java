@@ -12,6 +12,14 @@ public final class ChildFault extends RuntimeException {
     IDLE_CRASH,
     /** The child ended or hung, and whatever it remembered is gone. A new one is started. */
     CRASH,
+    /** A stateful bolt's child was lost, and nothing with it. A new one gets its state. */
+    RECOVERED,
+    /** As {@link #RECOVERED}, but an input was to blame: it was failed, and left no change. */
+    BLAMED,
+    /** The state store cannot be used. The task waits, and says so once for each outage. */
+    STORE_AWAY,
+    /** A newer task has claimed the state, so this one has stopped for good. */
+    REPLACED,
     /** The host refused an emit or an input, and failed the tuples that it belongs to. */
     REFUSED,
     /** The child reported an error of its own, and carries on. */

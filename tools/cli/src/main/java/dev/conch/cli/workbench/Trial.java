@@ -121,7 +121,8 @@ abstract sealed class Trial implements Supervisor.Task permits BoltTrial, SpoutT
               subject.emitsAnything()
                   ? problem + "\n(--emits declares a command's streams and fields)"
                   : problem);
-      case START, IDLE_CRASH, CRASH -> {
+      case STORE_AWAY, REPLACED -> throw new IllegalStateException("a trial has no store");
+      case START, IDLE_CRASH, CRASH, RECOVERED, BLAMED -> {
         transcript.problem(current(), "crash", RESTART.matcher(problem).replaceFirst(""));
         end();
       }
