@@ -94,7 +94,10 @@ public abstract sealed class ChildCodec permits JsonChildCodec, ProtobufChildCod
             reply.acks(),
             reply.fails(),
             reply.worked(),
-            reply.finished());
+            reply.finished(),
+            reply.state(),
+            reply.applied(),
+            reply.commit());
     if (from == 0 || !rest.equals(new FromChild.Reply(List.of(), Ids.NONE, Ids.NONE, 0, false))) {
       writeReply(rest, out);
     }

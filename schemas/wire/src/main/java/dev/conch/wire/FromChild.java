@@ -5,17 +5,37 @@ import org.jspecify.annotations.Nullable;
 
 /** A message from a child. A classic emit, ack or fail is a {@link Reply} that holds only that. */
 public sealed interface FromChild {
-  /** The answer to the handshake. */
-  record Pid(long pid, Form form) implements FromChild {}
+  /** The answer to the handshake, and whether it accepts the offer of state. */
+  record Pid(long pid, Form form, boolean state) implements FromChild {
+    public Pid(long pid, Form form) {
+      this(pid, form, false);
+    }
+  }
 
   /**
    * Work done.
    *
    * @param worked how many more inputs a bolt has worked through; for a spout, 1 ends the command
    * @param finished whether a spout has no more tuples
+   * @param state the changes as a {@link StateText}, not yet read; null if there are none
+   * @param applied the inputs whose handlers changed the state, and that the child still holds
+   * @param commit whether this reply, with those since the last such one, holds only whole handlers
    */
-  record Reply(List<Emit> emits, Ids acks, Ids fails, int worked, boolean finished)
+  record Reply(
+      List<Emit> emits,
+      Ids acks,
+      Ids fails,
+      int worked,
+      boolean finished,
+      @Nullable String state,
+      Ids applied,
+      boolean commit)
       implements FromChild {
+    /** A reply of a component with no state. */
+    public Reply(List<Emit> emits, Ids acks, Ids fails, int worked, boolean finished) {
+      this(emits, acks, fails, worked, finished, null, Ids.NONE, false);
+    }
+
     public static Reply of(Emit emit) {
       return new Reply(List.of(emit), Ids.NONE, Ids.NONE, 0, false);
     }

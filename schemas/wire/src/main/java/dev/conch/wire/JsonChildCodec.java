@@ -59,6 +59,7 @@ final class JsonChildCodec extends ChildCodec {
               message.containsKey("room") ? count(message, "room") : 1,
               integers(message, "ack"),
               integers(message, "fail"));
+      case "state" -> new ToChild.State(JsonHandshakes.string(message, "state"));
       case "ack" -> new ToChild.Request(0, List.of(id(message)), List.of());
       case "fail" -> new ToChild.Request(0, List.of(), List.of(id(message)));
       case "activate" -> new ToChild.Activation(true);
@@ -114,7 +115,12 @@ final class JsonChildCodec extends ChildCodec {
     JsonGenerator out = start(bytes);
     if (message instanceof FromChild.Pid pid) {
       out.writeNumberField("pid", pid.pid());
-      if (pid.form() != Form.CLASSIC) {
+      if (pid.state()) {
+        field(
+            out,
+            "conch",
+            Map.of("version", Offer.VERSION, "batch", pid.form() == Form.BATCHED, "state", true));
+      } else if (pid.form() != Form.CLASSIC) {
         field(out, "conch", Map.of("version", Offer.VERSION, "batch", pid.form() == Form.BATCHED));
       }
     } else if (message instanceof FromChild.Log log) {
@@ -160,6 +166,15 @@ final class JsonChildCodec extends ChildCodec {
     }
     if (reply.finished()) {
       field(out, "finished", true);
+    }
+    if (reply.state() != null) {
+      field(out, "state", reply.state());
+    }
+    if (!reply.applied().isEmpty()) {
+      field(out, "applied", reply.applied().ranges());
+    }
+    if (reply.commit()) {
+      field(out, "commit", true);
     }
     finish(out);
   }

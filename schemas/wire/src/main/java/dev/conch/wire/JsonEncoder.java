@@ -59,6 +59,8 @@ final class JsonEncoder implements Encoder {
       return ids.tasks();
     } else if (message instanceof ToChild.Activation activation) {
       return Map.of("command", activation.active() ? "activate" : "deactivate");
+    } else if (message instanceof ToChild.State state) {
+      return Map.of("command", "state", "state", state.text());
     } else if (message instanceof ToChild.Request request) {
       return request(request, form);
     }

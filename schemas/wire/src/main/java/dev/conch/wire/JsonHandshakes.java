@@ -55,7 +55,24 @@ final class JsonHandshakes {
       tables.put(table.getKey(), table(object(table.getValue(), "a table"), records));
     }
     return new Offer(
-        isTrue(offer, "batch"), limits, inputs, outputs, new Schema(streams, records), tables);
+        isTrue(offer, "batch"),
+        limits,
+        inputs,
+        outputs,
+        new Schema(streams, records),
+        tables,
+        stateKey(offer.get("state")));
+  }
+
+  private static @Nullable List<Type> stateKey(@Nullable Object state) throws BrokenFrameException {
+    if (state == null) {
+      return null;
+    }
+    List<Type> key = new ArrayList<>();
+    for (Object column : array(object(state, "'state'").get("key"), "key")) {
+      key.add(type(column));
+    }
+    return key;
   }
 
   private static Table table(Map<?, ?> table, Map<String, List<Field>> records)
@@ -122,7 +139,7 @@ final class JsonHandshakes {
     return value == null ? Map.of() : (Map<String, ?>) object(value, "'" + key + "'");
   }
 
-  private static String string(Map<?, ?> message, String key) throws BrokenFrameException {
+  static String string(Map<?, ?> message, String key) throws BrokenFrameException {
     if (message.get(key) instanceof String text) {
       return text;
     }

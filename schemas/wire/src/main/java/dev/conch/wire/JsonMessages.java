@@ -54,7 +54,8 @@ final class JsonMessages {
       throw new BrokenFrameException("a message has neither a 'command' nor a numeric 'pid'");
     }
     if (message.get("conch") instanceof Map<?, ?> answer) {
-      return new Pid(pid, isTrue(answer, "batch") ? Form.BATCHED : Form.EXTENDED);
+      return new Pid(
+          pid, isTrue(answer, "batch") ? Form.BATCHED : Form.EXTENDED, isTrue(answer, "state"));
     }
     return new Pid(pid, Form.CLASSIC);
   }
@@ -94,7 +95,10 @@ final class JsonMessages {
         Ids.ofRanges(integers(message, "ack")),
         Ids.ofRanges(integers(message, "fail")),
         count(message, "worked"),
-        isTrue(message, "finished"));
+        isTrue(message, "finished"),
+        message.get("state") == null ? null : JsonHandshakes.string(message, "state"),
+        Ids.ofRanges(integers(message, "applied")),
+        isTrue(message, "commit"));
   }
 
   private static EmitGroup group(Map<?, ?> group) throws BrokenFrameException {

@@ -8,12 +8,15 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the host tells a child beyond Storm's handshake.
  *
  * @param inputs a bolt's sources, the last being its ticks; empty for a spout
  * @param tables the component's side tables, by name
+ * @param state the types of the columns of a stateful bolt's key, or none if any key goes; null for
+ *     a component with no state
  */
 public record Offer(
     boolean batch,
@@ -21,7 +24,8 @@ public record Offer(
     List<Source> inputs,
     List<StreamSchema> outputs,
     Schema schema,
-    Map<String, Table> tables) {
+    Map<String, Table> tables,
+    @Nullable List<Type> state) {
   /** What Storm's own host offers. It is left out of the handshake. */
   public static final Offer NONE =
       new Offer(
@@ -37,6 +41,18 @@ public record Offer(
     inputs = List.copyOf(inputs);
     outputs = List.copyOf(outputs);
     tables = Collections.unmodifiableMap(new LinkedHashMap<>(tables));
+    state = state == null ? null : List.copyOf(state);
+  }
+
+  /** An offer with no state. */
+  public Offer(
+      boolean batch,
+      Limits limits,
+      List<Source> inputs,
+      List<StreamSchema> outputs,
+      Schema schema,
+      Map<String, Table> tables) {
+    this(batch, limits, inputs, outputs, schema, tables, null);
   }
 
   /** An offer with no side tables. */
@@ -50,7 +66,11 @@ public record Offer(
   }
 
   public Offer withTables(Map<String, Table> sideTables) {
-    return new Offer(batch, limits, inputs, outputs, schema, sideTables);
+    return new Offer(batch, limits, inputs, outputs, schema, sideTables, state);
+  }
+
+  public Offer withState(List<Type> key) {
+    return new Offer(batch, limits, inputs, outputs, schema, tables, key);
   }
 
   /** The offer as the plain maps and lists of docs/protocol.md. */
@@ -70,6 +90,9 @@ public record Offer(
       Map<String, Object> described = new LinkedHashMap<>();
       tables.forEach((name, table) -> described.put(name, table.describe()));
       offer.put("tables", described);
+    }
+    if (state != null) {
+      offer.put("state", Map.of("key", state.stream().map(Offer::describe).toList()));
     }
     return offer;
   }

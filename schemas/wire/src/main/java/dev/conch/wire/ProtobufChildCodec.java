@@ -58,6 +58,7 @@ final class ProtobufChildCodec extends ChildCodec {
               message.getRequest().getRoom(),
               longs(message.getRequest().getAckList()),
               longs(message.getRequest().getFailList()));
+      case STATE -> new ToChild.State(message.getState().getText());
       case NEXT -> new ToChild.Request(1, List.of(), List.of());
       case ACK -> new ToChild.Request(0, List.of(message.getAck().getId()), List.of());
       case FAIL -> new ToChild.Request(0, List.of(), List.of(message.getFail().getId()));
@@ -135,7 +136,8 @@ final class ProtobufChildCodec extends ChildCodec {
         out.getPidBuilder()
             .getConchBuilder()
             .setVersion(Offer.VERSION)
-            .setBatch(pid.form() == Form.BATCHED);
+            .setBatch(pid.form() == Form.BATCHED)
+            .setState(pid.state());
       }
     } else if (message instanceof FromChild.Log log) {
       out.getLogBuilder().setText(log.text()).setLevelValue(log.level());
@@ -180,6 +182,8 @@ final class ProtobufChildCodec extends ChildCodec {
     IntStream.of(sorted.order()).forEach(out::addOrder);
     LongStream.of(reply.acks().ranges()).forEach(out::addAck);
     LongStream.of(reply.fails().ranges()).forEach(out::addFail);
+    LongStream.of(reply.applied().ranges()).forEach(out::addApplied);
+    out.setState(Objects.toString(reply.state(), "")).setCommit(reply.commit());
     ChildMessage.newBuilder().setReply(out).build().writeDelimitedTo(bytes);
   }
 

@@ -61,7 +61,8 @@ final class ProtobufDecoder implements Decoder {
               message.getPid().getPid(),
               !message.getPid().hasConch()
                   ? Form.CLASSIC
-                  : message.getPid().getConch().getBatch() ? Form.BATCHED : Form.EXTENDED);
+                  : message.getPid().getConch().getBatch() ? Form.BATCHED : Form.EXTENDED,
+              message.getPid().getConch().getState());
       case KIND_NOT_SET -> new FromChild.Stray("ignored a message of an unknown kind");
     };
   }
@@ -116,7 +117,10 @@ final class ProtobufDecoder implements Decoder {
         Ids.ofRanges(longs(reply.getAckList())),
         Ids.ofRanges(longs(reply.getFailList())),
         reply.getWorked(),
-        reply.getFinished());
+        reply.getFinished(),
+        reply.getState().isEmpty() ? null : reply.getState(),
+        Ids.ofRanges(longs(reply.getAppliedList())),
+        reply.getCommit());
   }
 
   private static List<List<Long>> anchors(Proto.EmitGroup group) throws BrokenFrameException {

@@ -47,6 +47,8 @@ final class ProtobufEncoder implements Encoder {
       return out.setTaskIds(Proto.TaskIds.newBuilder().addAllTasks(ids.tasks()));
     } else if (message instanceof ToChild.Activation activation) {
       return activation.active() ? out.setActivate(SIGNAL) : out.setDeactivate(SIGNAL);
+    } else if (message instanceof ToChild.State state) {
+      return out.setState(Proto.State.newBuilder().setText(state.text()));
     } else if (message instanceof ToChild.Handshake handshake) {
       return out.setHandshake(handshake(handshake));
     }

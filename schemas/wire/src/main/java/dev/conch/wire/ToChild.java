@@ -21,6 +21,9 @@ public sealed interface ToChild {
     }
   }
 
+  /** A part of the state that a new child starts from, as a {@link StateText}. */
+  record State(String text) implements ToChild {}
+
   /** Tuples for a bolt, numbered from {@code firstId}. */
   record Batch(long firstId, List<InputTuple> tuples) implements ToChild {}
 

@@ -3,6 +3,7 @@ package dev.conch.cli.decode;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.conch.streams.StreamSchema;
+import dev.conch.wire.BrokenFrameException;
 import dev.conch.wire.Emit;
 import dev.conch.wire.Form;
 import dev.conch.wire.FromChild;
@@ -12,6 +13,7 @@ import dev.conch.wire.JsonValues;
 import dev.conch.wire.Limits;
 import dev.conch.wire.Offer;
 import dev.conch.wire.Source;
+import dev.conch.wire.StateText;
 import dev.conch.wire.ToChild;
 import java.io.IOException;
 import java.io.StringWriter;
@@ -41,6 +43,8 @@ final class MessageText {
       for (InputTuple tuple : batch.tuples()) {
         tuple(id++, tuple);
       }
+    } else if (message instanceof ToChild.State state) {
+      state("restore", state.text());
     } else if (message instanceof ToChild.TaskIds ids) {
       lines.accept("task ids " + ids.tasks());
     } else if (message instanceof ToChild.Request request) {
@@ -60,7 +64,11 @@ final class MessageText {
     if (message instanceof FromChild.Reply reply) {
       reply(reply);
     } else if (message instanceof FromChild.Pid pid) {
-      lines.accept("pid " + pid.pid() + (pid.form() == Form.BATCHED ? ", batched" : ", classic"));
+      lines.accept(
+          "pid "
+              + pid.pid()
+              + (pid.form() == Form.BATCHED ? ", batched" : ", classic")
+              + (pid.state() ? ", keeps state" : ""));
     } else if (message instanceof FromChild.Log log) {
       boolean known = log.level() >= 0 && log.level() < LEVELS.size();
       text("log " + (known ? LEVELS.get(log.level()) : "level " + log.level()), log.text());
@@ -88,6 +96,9 @@ final class MessageText {
         .forEach(
             (name, table) ->
                 lines.accept("  table " + name + ": " + table.record() + " by " + table.key()));
+    if (offer.state() != null) {
+      lines.accept("  state by " + (offer.state().isEmpty() ? "any key" : offer.state()));
+    }
     if (showSettings) {
       lines.accept("  pidDir " + handshake.pidDir());
       for (String key : handshake.context().keySet().stream().sorted().toList()) {
@@ -115,6 +126,12 @@ final class MessageText {
 
   private void reply(FromChild.Reply reply) {
     reply.emits().forEach(this::emit);
+    if (reply.state() != null) {
+      state("set", reply.state());
+    }
+    if (!reply.applied().isEmpty()) {
+      lines.accept("applied " + reply.applied().spell());
+    }
     if (!reply.fails().isEmpty()) {
       lines.accept("fail " + reply.fails().spell());
     }
@@ -127,8 +144,27 @@ final class MessageText {
     if (reply.finished()) {
       lines.accept("finished");
     }
+    if (reply.commit()) {
+      lines.accept("commit");
+    }
     if (reply.equals(new FromChild.Reply(List.of(), Ids.NONE, Ids.NONE, 0, false))) {
       lines.accept("empty reply");
+    }
+  }
+
+  private void state(String verb, String text) {
+    try {
+      List<StateText.Change> changes = StateText.read(text, StateText.DEEPEST);
+      for (StateText.Change change : changes) {
+        String key = StateText.keyText(change.key());
+        lines.accept(
+            change.value() == null ? "remove " + key : verb + " " + key + ": " + change.value());
+      }
+      if (changes.isEmpty()) {
+        lines.accept(verb + " nothing");
+      }
+    } catch (BrokenFrameException e) {
+      text("broken state", String.valueOf(e.getMessage()));
     }
   }
 
