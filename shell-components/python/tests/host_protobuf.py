@@ -29,6 +29,8 @@ def encode(message):
             added = out.batch.groups.add(**{k: group[k] for k in ("input", "task", "count")})
             for column in group["columns"]:
                 write_column(added.columns.add(), column)
+    elif message["command"] == "state":
+        out.state.text = message["state"]
     elif message["command"] == "next" and "room" in message:
         out = HostMessage(request={key: message.get(key) for key in ("room", "ack", "fail")})
     else:

@@ -107,7 +107,11 @@ def unbatch(message):
         messages += [{"command": verdict, "id": i} for i in expand(message.get(verdict, []))]
     if message.get("finished"):
         messages.append({"command": "finish"})
-    return messages + [{"command": "worked"}] * message.get("worked", 0)
+    messages += [{"command": "applied", "id": i} for i in expand(message.get("applied", []))]
+    if "state" in message:
+        messages.append({"command": "state", **json.loads(message["state"])})
+    messages += [{"command": "worked"}] * message.get("worked", 0)
+    return messages + [{"command": "commit"}] * message.get("commit", False)
 
 
 class Emit(NamedTuple):

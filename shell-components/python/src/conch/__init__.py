@@ -2,7 +2,7 @@
 
 from .bolt import BatchingBolt, Bolt, TicklessBatchingBolt
 from .component import Component
-from .exceptions import EmitError, SchemaMismatchError, StormWentAwayError
+from .exceptions import EmitError, SchemaMismatchError, StateError, StormWentAwayError
 from .link import stdio
 from .logs import StormHandler
 from .spout import ReliableSpout, Spout
@@ -18,6 +18,7 @@ __all__ = [
     "ReliableSpout",
     "SchemaMismatchError",
     "Spout",
+    "StateError",
     "StormHandler",
     "StormWentAwayError",
     "TicklessBatchingBolt",

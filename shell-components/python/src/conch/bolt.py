@@ -7,14 +7,19 @@ import threading
 import time
 from collections import defaultdict
 from collections.abc import Iterable
-from typing import Any
+from contextlib import nullcontext
+from typing import TYPE_CHECKING, Any, cast
 
 from .component import Component
 from .exceptions import EmitError
 from .link.emitter import CURRENT
+from .link.outbox import Outbox
 from .schema.streams import Unreadable
 from .tuples import Tuple
 from .wire.messages import Batch
+
+if TYPE_CHECKING:
+    from .state.transactions import Transactions
 
 __all__ = ["BatchingBolt", "Bolt", "TicklessBatchingBolt", "Tuple"]
 
@@ -36,6 +41,7 @@ class Bolt(Component):
         super().__init__(*args, **kwargs)
         # Inputs with no verdict yet. Storm's own host dies on a second one.
         self._held_ids: set[Any] = set()
+        self._host_transactions: Transactions | None = None
 
     def process(self, tup: Tuple) -> None:
         """Override this to handle one input."""
@@ -103,16 +109,44 @@ class Bolt(Component):
         if self._host_outbox.asleep:
             self._host_outbox.wake()
 
+    def _outbox_class(self) -> type[Outbox]:
+        if not self._host_handshake.stateful:
+            return Outbox
+        from .state.outbox import CommittingOutbox  # Other bolts start sooner without it.
+
+        return CommittingOutbox
+
+    def _initialize_for_host(self) -> None:
+        if not self._host_handshake.stateful:
+            return super()._initialize_for_host()
+        from .state.transactions import Transactions
+
+        self._host_transactions = transactions = Transactions(self, cast(Any, self._host_outbox))
+        transactions.restore()
+        with transactions.turn():
+            super()._initialize_for_host()
+            transactions.settle()
+
     def _serve_host(self) -> None:
+        transactions = self._host_transactions
         while True:
             batch = self._host_codec.batch(self._host_inbox.message())
             if batch.ids:
-                self._work_through(batch)
+                if transactions:
+                    batch = transactions.around(batch)
+                self._take_turn(batch)
                 if len(batch.ids) > 1 or not self._host_inbox.waiting:
                     self._host_outbox.flush()
             else:
                 self._host_outbox.flush()
                 self._host_outbox.send({"command": "sync"})
+
+    def _take_turn(self, batch: Batch) -> None:
+        if self._host_transactions:
+            with self._host_transactions.turn():
+                self._work_through(batch)
+        else:
+            self._work_through(batch)
 
     def _work_through(self, batch: Batch) -> None:
         handle = self.process_tick if batch.is_tick else self.process
@@ -122,7 +156,7 @@ class Bolt(Component):
         acks, acks_on_return = outbox.acks, self._acks_on_return
         ack_is_overridden = getattr(self.ack, "__func__", None) is not Bolt.ack
         held.update(batch.ids)
-        for id_, tup in zip(batch.ids, batch.tuples):
+        for tup, id_ in zip(batch.tuples, batch.ids):
             emitter.current = id_
             try:
                 handle(tup)
@@ -147,6 +181,9 @@ class Bolt(Component):
 
     def _fail_on_exception(self, error: Exception, tups: list[Tuple]) -> None:
         self._host_emitter.current = None
+        transactions = self._host_transactions
+        if transactions:
+            transactions.undo()
         try:
             self._survive_exception(error, tups[0] if len(tups) == 1 else tups[:10])
         finally:
@@ -188,21 +225,28 @@ class BatchingBolt(Bolt):
 
     def process_batches(self) -> None:
         """Processes every batch now. An exception fails only the batch that raised it."""
+        transactions = self._host_transactions
+        if transactions:
+            transactions.settle()  # If the caller has left a bad value, the batches must stay.
         batches, self._batches = self._batches, defaultdict(list)
         outer = self._host_emitter.current
-        for key, tups in batches.items():
-            self._host_emitter.current = [
-                tup.id for tup in tups if tup.id in self._held_ids
-            ] or None
-            try:
-                self.process_batch(key, list(tups))
-                self._host_emitter.current = None
-                if self.auto_ack:
-                    for tup in tups:
-                        self.ack(tup)
-            except Exception as error:
-                self._fail_on_exception(error, tups)
+        for key in list(batches):
+            with transactions.inner() if transactions else nullcontext():
+                self.__process_one_batch(key, batches.pop(key))
         self._host_emitter.current = outer if outer in self._held_ids else None
+
+    def __process_one_batch(self, key: Any, tups: list[Tuple]) -> None:
+        self._host_emitter.current = [tup.id for tup in tups if tup.id in self._held_ids] or None
+        try:
+            self.process_batch(key, list(tups))
+            self._host_emitter.current = None
+            if self.auto_ack:
+                for tup in tups:
+                    self.ack(tup)
+            if self._host_transactions:
+                self._host_transactions.end_batch(tups)
+        except Exception as error:
+            self._fail_on_exception(error, tups)
 
 
 class TicklessBatchingBolt(BatchingBolt):
@@ -221,9 +265,17 @@ class TicklessBatchingBolt(BatchingBolt):
         threading.Thread(target=self.__batch_forever, name="conch-batcher", daemon=True).start()
         super()._serve_host()
 
-    def _work_through(self, batch: Batch) -> None:
+    def _take_turn(self, batch: Batch) -> None:
         with self._batch_lock:
-            super()._work_through(batch)
+            super()._take_turn(batch)
+
+    def __process_on_timer(self) -> None:
+        if self._host_transactions:
+            with self._host_transactions.turn():
+                self.process_batches()
+                self._host_transactions.settle()
+        else:
+            self.process_batches()
 
     def __batch_forever(self) -> None:
         try:
@@ -231,7 +283,7 @@ class TicklessBatchingBolt(BatchingBolt):
                 time.sleep(self.secs_between_batches)
                 with self._batch_lock:
                     try:
-                        self.process_batches()
+                        self.__process_on_timer()
                     except Exception as error:
                         self._survive_exception(error)
         except SystemExit:

@@ -6,7 +6,7 @@ import logging
 import os
 import sys
 import traceback
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, MutableMapping
 from functools import cached_property
 from typing import Any
 
@@ -79,6 +79,19 @@ class Component:
             raise AttributeError("the tables come with the handshake: use them in initialize()")
         return self._host_tables
 
+    @cached_property
+    def state(self) -> MutableMapping[Any, Any]:
+        """What a bolt with `state: true` remembers through crashes, from `initialize` on."""
+        if self._host_role != "bolt":
+            problem = "only a bolt has state: keep a spout's position in its source"
+        elif not hasattr(self, "_host_handshake"):
+            problem = "the state comes after the handshake: use it in initialize()"
+        elif not self._host_handshake.offered:
+            problem = "Storm's own host keeps no state: run this bolt in a ConchBolt with state()"
+        else:
+            problem = "this bolt has no state: give it 'state: true' (in a test, state={})"
+        raise AttributeError(problem)
+
     @staticmethod
     def is_heartbeat(tup: Tuple) -> bool:
         return tup.task == -1 and tup.stream == "__heartbeat"
@@ -137,7 +150,7 @@ class Component:
                 self.__connect(framing, self.__input or sys.stdin, self.__output)
             self._apply_handshake()
             try:
-                self.initialize(self.storm_conf, self.context)
+                self._initialize_for_host()
                 self._serve_host()
             finally:
                 self._host_outbox.flush()
@@ -165,10 +178,13 @@ class Component:
             )
         form = BatchedCodec if handshake.batched else ClassicCodec
         self._host_codec: Codec = form(framing, handshake, self._host_role == "spout")
-        self._host_outbox = Outbox(
+        self._host_outbox = self._outbox_class()(
             output_stream, framing, self._host_codec, handshake.max_frame_bytes
         )
         self._host_emitter = Emitter(handshake, self._host_inbox, self._host_outbox)
+
+    def _outbox_class(self) -> type[Outbox]:
+        return Outbox
 
     def _apply_handshake(self) -> None:
         self.storm_conf = conf = self._host_handshake.conf
@@ -187,6 +203,9 @@ class Component:
             pid=self.pid,
         )
         self._host_tables = read_tables(self._host_handshake.tables, self._host_handshake.types)
+
+    def _initialize_for_host(self) -> None:
+        self.initialize(self.storm_conf, self.context)
 
     def _serve_host(self) -> None:
         raise NotImplementedError

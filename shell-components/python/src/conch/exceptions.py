@@ -12,5 +12,9 @@ class EmitError(ValueError):
     """An emit cannot be sent as it is. Only Storm's own host makes `emit` raise this."""
 
 
+class StateError(ValueError):
+    """A stateful bolt has done something that cannot be saved."""
+
+
 class SchemaMismatchError(TypeError):
     """A generated class is not the one for this stream of the running topology."""

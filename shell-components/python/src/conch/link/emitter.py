@@ -6,7 +6,7 @@ import operator
 import threading
 from typing import Any
 
-from ..exceptions import EmitError, SchemaMismatchError
+from ..exceptions import EmitError, SchemaMismatchError, StateError
 from ..schema.binding import Binding, stream_name
 from ..schema.handshake import Handshake
 from ..schema.streams import Row
@@ -100,6 +100,10 @@ class Emitter:
         return self._routes[key]
 
     def _ask(self, route: Route, row: Row, tag: Any) -> list[int]:
+        if self._handshake.stateful:
+            raise StateError(
+                "a stateful bolt cannot use need_task_ids: its emits leave when the handler ends"
+            )
         with self._asking:
             self._outbox.emits += (route, row, self.current if tag is CURRENT else tag)
             self._outbox.flush()

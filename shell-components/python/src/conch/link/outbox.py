@@ -50,20 +50,26 @@ class Outbox:
     def flush(self) -> bool:
         """Sends all that is finished, and returns whether there was any."""
         with self._writing:
-            # Later steps are taken first, so an ack never leaves before the emits it follows.
-            worked = self.worked - self._reported_worked
-            finished = worked > 0 and self.finished and not self._reported_finished
-            acks, fails, refusals = _take(self.acks), _take(self.fails), _take(self.refusals)
-            emits, frames = _take(self.emits), _take(self.frames)
-            self._reported_worked += worked
-            self._reported_finished |= finished
-            if worked or acks or fails or refusals or emits:
-                routes, rows, tags = emits[0::3], emits[1::3], emits[2::3]
-                reply = Reply(routes, rows, tags, refusals, acks, fails, worked, finished)
+            reply = self._take_reply()
+            frames = _take(self.frames)
+            if reply:
                 frames += self._codec.encode(reply)
             if frames:
                 self._write(b"".join(frames))
             return bool(frames)
+
+    def _take_reply(self) -> Reply | None:
+        # Later steps are taken first, so an ack never leaves before the emits it follows.
+        worked = self.worked - self._reported_worked
+        finished = worked > 0 and self.finished and not self._reported_finished
+        acks, fails, refusals = _take(self.acks), _take(self.fails), _take(self.refusals)
+        emits = _take(self.emits)
+        self._reported_worked += worked
+        self._reported_finished |= finished
+        if not (worked or acks or fails or refusals or emits):
+            return None
+        routes, rows, tags = emits[0::3], emits[1::3], emits[2::3]
+        return Reply(routes, rows, tags, refusals, acks, fails, worked, finished)
 
     def log(self, text: str, level: int = 2) -> None:
         self._send_text({"command": "log", "msg": text, "level": level})

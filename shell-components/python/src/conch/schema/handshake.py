@@ -6,7 +6,7 @@ import sys
 from typing import Any
 
 from .streams import Column, Input, Output, untyped
-from .values import BadValue, Types
+from .values import BadValue, Type, Types
 
 
 class Handshake:
@@ -22,9 +22,10 @@ class Handshake:
         self.batched = bool(offer.get("batch"))
         self.max_frame_bytes: int = offer.get("maxFrameBytes", sys.maxsize)
         self.tables: dict[str, Any] = offer.get("tables", {})
-        self.types = types = Types(
-            offer.get("records", {}), offer.get("maxDepth", 200), self.offered, binary
-        )
+        self.max_depth: int = offer.get("maxDepth", 200)
+        self.stateful = self.batched and "state" in offer
+        self.state_key: list[Type] = offer.get("state", {}).get("key", [])
+        self.types = types = Types(offer.get("records", {}), self.max_depth, self.offered, binary)
         if offer:
             self.inputs = [
                 Input(i["component"], i["stream"], i["name"], _columns(i), types)
@@ -46,7 +47,8 @@ class Handshake:
 
     def answer(self, pid: int) -> dict[str, Any]:
         if self.offered:
-            return {"pid": pid, "conch": {"version": 1, "batch": self.batched}}
+            state = {"state": True} if self.stateful else {}
+            return {"pid": pid, "conch": {"version": 1, "batch": self.batched, **state}}
         return {"pid": pid}
 
     def output(self, name: str | None) -> Output:

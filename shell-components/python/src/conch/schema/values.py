@@ -91,7 +91,7 @@ class Types:
         if type_ == "timestamp":
             return timestamps.parse(value)
         if type_ == "float":
-            return _as_floats([value])[0]
+            return as_floats([value])[0]
         if isinstance(type_, str):
             return value
         ((kind, inner),) = type_.items()
@@ -99,9 +99,7 @@ class Types:
             return self.read(value, inner)
         if kind == "list":
             return (
-                _as_floats(value)
-                if inner == "float"
-                else [self.read(item, inner) for item in value]
+                as_floats(value) if inner == "float" else [self.read(item, inner) for item in value]
             )
         if kind == "map":
             return {key: self.read(item, inner) for key, item in value.items()}
@@ -118,7 +116,7 @@ class Types:
         if type(type_) is dict and "optional" in type_:
             return self.write(value, type_["optional"], depth)
         if type(value) in SCALARS:
-            return value if self.binary and type(value) is float else _checked(value)
+            return value if self.binary and type(value) is float else checked(value)
         kind, inner = ("any", "any") if isinstance(type_, str) else next(iter(type_.items()))
         if kind == "record":
             types = self.records[inner]
@@ -133,7 +131,7 @@ class Types:
             return self._write_bytes(value)
         if self.binary and isinstance(value, datetime):
             return self._write_timestamp(value)
-        return self.write(_as_builtin(value), type_, depth)
+        return self.write(as_builtin(value), type_, depth)
 
     def _write_bytes(self, value: Any) -> bytes | str:
         if not isinstance(value, _BYTES):
@@ -187,9 +185,7 @@ class Types:
             if not isinstance(key, str):
                 raise BadValue(f"the key {key!r} is not a string")
             try:
-                copy[_checked(str.__str__(key))] = self.write(
-                    item, types.get(key, other), depth + 1
-                )
+                copy[checked(str.__str__(key))] = self.write(item, types.get(key, other), depth + 1)
             except BadValue as bad:
                 raise bad.within(f".{key}") from None
         return copy
@@ -219,7 +215,7 @@ def members(value: Any, types: Mapping[str, Type]) -> dict[str, Any]:
     return {name: given.get(name) for name in types}
 
 
-def _checked(value: Any) -> Any:
+def checked(value: Any) -> Any:
     kind = type(value)
     if kind is str:
         if not value.isascii():
@@ -235,7 +231,7 @@ def _checked(value: Any) -> Any:
     return value
 
 
-def _as_floats(numbers: list[Any]) -> list[float]:
+def as_floats(numbers: list[Any]) -> list[float]:
     """JSON has a float's shortest digits, which as a double are a slightly different number."""
     try:
         return array("f", numbers).tolist()
@@ -243,7 +239,7 @@ def _as_floats(numbers: list[Any]) -> list[float]:
         return numbers
 
 
-def _as_builtin(value: Any) -> Any:
+def as_builtin(value: Any) -> Any:
     """The built-in equal of an enum member, a Decimal, or a NumPy number or array."""
     if isinstance(value, str):
         return str.__str__(value)

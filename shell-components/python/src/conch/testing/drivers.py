@@ -74,8 +74,7 @@ class _Driver:
         self._component._survive_exception = keep  # type: ignore[method-assign]
 
     def _initialize(self) -> None:
-        component = self._component
-        self._run(lambda: component.initialize(component.storm_conf, component.context))
+        self._run(self._component._initialize_for_host)
 
     def _command(self, message: dict[str, Any]) -> list[Emit]:
         self._host.send(message)
@@ -120,6 +119,7 @@ class BoltDriver(_Driver):
         tables: Mapping[str, Table] | None = None,
         task_ids: Iterable[int] = (),
         raises: bool = True,
+        state: Mapping[Any, Any] | None = None,
     ) -> None:
         if not isinstance(bolt, Bolt):
             raise TypeError(f"expected an instance of a Bolt, got {bolt!r}")
@@ -128,11 +128,13 @@ class BoltDriver(_Driver):
         streams = [stream for stream in given if stream["stream"] != "__tick"]
         tick = next((stream for stream in given if stream not in streams), declared.tick())
         offered = [{**stream, "component": source} for source in sources for stream in streams]
-        offer = {
+        offer: dict[str, Any] = {
             "inputs": [*offered, {**tick, "component": "__system"}],
             "outputs": declared.streams(outputs),
             "records": declared.records(),
         }
+        if state is not None:
+            offer["state"] = {"key": []}
         # Not the bolt's own method, which in a TicklessBatchingBolt starts a timer.
         super().__init__(
             bolt, lambda: Bolt._serve_host(bolt), offer, conf, context, tables, task_ids, raises
@@ -147,7 +149,14 @@ class BoltDriver(_Driver):
             {"conf": {}, "context": {}, "pidDir": "", "conch": {**offer, "outputs": streams}}
         )
         self._instances = Emitter(self._upstream, bolt._host_inbox, bolt._host_outbox)
+        if state is not None:
+            self._host.restore(state)
         self._initialize()
+
+    @property
+    def state(self) -> dict[Any, Any]:
+        """What the bolt has committed, as a new child would get it."""
+        return dict(self._host.state)
 
     def send(self, values: Any, stream: str | None = None, source: str | None = None) -> list[Emit]:
         """Gives the bolt one tuple, in any form that `emit` takes, and returns what it emitted.

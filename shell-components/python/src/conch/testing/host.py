@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import copy
 from collections import deque
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Callable, NamedTuple, TypeVar
 
@@ -10,9 +12,10 @@ from ..exceptions import EmitError
 from ..schema.handshake import Handshake
 from ..schema.streams import Input
 from ..schema.values import BadValue
+from ..state.mapping import State
 from ..tuples import Tuple
 from ..typed import Stream
-from ..wire import json_frames
+from ..wire import json_frames, state_text
 from ..wire.batched import from_ranges
 from .checks import check_row
 
@@ -69,6 +72,7 @@ class Host:
         self.errors: list[str] = []
         self.metrics: list[Metric] = []
         self.finished = False
+        self.state: dict[Any, Any] = {}
         self.exceptions: list[Exception] = []
         # A bolt's inputs with no verdict yet.
         self.held: set[int] = set()
@@ -83,6 +87,24 @@ class Host:
 
     def send(self, message: Any) -> None:
         self._unread.append(json_frames.frame(message))
+
+    def restore(self, entries: Mapping[Any, Any]) -> None:
+        """Sends a starting state, or raises StateError for one that no bolt could have saved."""
+        state = State(self.handshake, [], json_frames.frame)
+        state.update({key: copy.deepcopy(value) for key, value in entries.items()})
+        state._settle()
+        text = state_text.write(list(state), list(state.values()))
+        self._change(text)
+        self.send({"command": "state", "state": text})
+        self.send({"command": "batch", "groups": []})
+
+    def _change(self, text: str) -> None:
+        for key, value in zip(*state_text.read(text)):
+            key = tuple(key) if isinstance(key, list) else key
+            if value is state_text.ABSENT:
+                self.state.pop(key, None)
+            else:
+                self.state[key] = value
 
     def read(self, size: int) -> bytes:
         if not self._unread:
@@ -119,6 +141,8 @@ class Host:
             self._emit(groups[number], next(rows[number]))
         self._settle(from_ranges(reply.get("fail", ())), self.failed)
         self._settle(from_ranges(reply.get("ack", ())), self.acked)
+        if "state" in reply:
+            self._change(reply["state"])
         self.finished |= reply.get("finished", False)
 
     def _emit(self, group: dict[str, Any], row: int) -> None:

@@ -13,7 +13,7 @@ from typing import Any
 from ..schema.handshake import Handshake
 from ..schema.streams import Row
 from ..tuples import Tuple
-from . import refusals
+from . import refusals, state_text
 from .framing import Framing
 from .messages import Batch, Command, Refusal, Reply, Route
 
@@ -58,7 +58,19 @@ class BatchedCodec:
             refusals.encode(self._framing, refusal, self._is_spout, self._limit)
             for refusal in refused
         ]
-        return frames + self._verdicts(reply._replace(routes=(), rows=(), tags=()))
+        frames += self._changes(reply.keys, reply.values)
+        rest = reply._replace(routes=(), rows=(), tags=(), keys=(), values=())
+        return frames + self._verdicts(rest)
+
+    def _changes(self, keys: Sequence[Any], values: Sequence[Any]) -> list[bytes]:
+        """Halves the changes until each part can be framed. The state lets in no larger one."""
+        if not keys:
+            return []
+        data = self._framing.frame(self._message(Reply(keys=keys, values=values)))
+        if len(data) <= self._limit or len(keys) == 1:
+            return [data]
+        half = len(keys) // 2
+        return self._changes(keys[:half], values[:half]) + self._changes(keys[half:], values[half:])
 
     def _emits(
         self,
@@ -81,12 +93,12 @@ class BatchedCodec:
 
     def _verdicts(self, reply: Reply) -> list[bytes]:
         data = self._framing.frame(self._message(reply))
-        if len(data) <= self._limit or max(len(reply.acks), len(reply.fails)) < 2:
+        lists = {"acks": reply.acks, "fails": reply.fails, "applied": reply.applied}
+        if len(data) <= self._limit or max(map(len, lists.values())) < 2:
             return [data]
-        acks, fails = len(reply.acks) // 2, len(reply.fails) // 2
-        frames = self._verdicts(Reply(acks=reply.acks[:acks], fails=reply.fails[:fails]))
-        rest = reply._replace(acks=reply.acks[acks:], fails=reply.fails[fails:])
-        return frames + self._verdicts(rest)
+        first: dict[str, Any] = {name: ids[: len(ids) // 2] for name, ids in lists.items()}
+        rest: dict[str, Any] = {name: ids[len(ids) // 2 :] for name, ids in lists.items()}
+        return self._verdicts(Reply(**first)) + self._verdicts(reply._replace(**rest))
 
     def _whole(self, reply: Reply) -> bytes | None:
         try:
@@ -117,6 +129,12 @@ class BatchedCodec:
             message["worked"] = reply.worked
         if reply.finished:
             message["finished"] = True
+        if reply.keys:
+            message["state"] = state_text.write(reply.keys, reply.values)
+        if reply.applied:
+            message["applied"] = to_ranges(reply.applied)
+        if reply.commit:
+            message["commit"] = True
         return message
 
     def _group(self, route: Route, rows: Sequence[Row], tags: Sequence[Any]) -> dict[str, Any]:

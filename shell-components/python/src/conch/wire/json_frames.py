@@ -7,14 +7,14 @@ from typing import Any
 
 _END = b"\nend\n"
 
-_to_json = json.JSONEncoder(
+to_json = json.JSONEncoder(
     ensure_ascii=False, allow_nan=False, check_circular=False, separators=(",", ":")
 ).encode
 
 
 def frame(message: Any) -> bytes:
     """Raises ValueError for NaN, an infinity or a lone surrogate."""
-    return _to_json(message).encode() + _END
+    return to_json(message).encode() + _END
 
 
 class FrameReader:

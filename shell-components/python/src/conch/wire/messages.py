@@ -62,6 +62,11 @@ class Reply(NamedTuple):
     fails: Sequence[Any] = ()
     worked: int = 0
     finished: bool = False
+    # A stateful bolt's changed keys, and their values or ABSENT.
+    keys: Sequence[Any] = ()
+    values: Sequence[Any] = ()
+    applied: Sequence[int] = ()
+    commit: bool = False
 
 
 class Codec(Protocol):

@@ -84,6 +84,7 @@ _READERS: dict[str, Callable[[Any], Any]] = {
     "tuple": _tuple,
     "batch": _batch,
     "request": _request,
+    "state": lambda state: {"command": "state", "state": state.text},
     "task_ids": lambda ids: ids.tasks[:],
     # The batched form reads this as a batch with no groups, which is its own heartbeat.
     "heartbeat": lambda _: {"stream": "__heartbeat", "task": -1},

@@ -42,6 +42,12 @@ def _reply(out: Any, message: Message) -> None:
         reply.fail.extend(message["fail"])
     if "finished" in message:
         reply.finished = message["finished"]
+    if "state" in message:
+        reply.state = message["state"]
+    if "applied" in message:
+        reply.applied.extend(message["applied"])
+    if "commit" in message:
+        reply.commit = message["commit"]
 
 
 def _group(out: Any, group: Message) -> None:
@@ -99,6 +105,7 @@ def _pid(out: Any, message: Message) -> None:
     if accepted := message.get("conch"):
         out.pid.conch.version = accepted["version"]
         out.pid.conch.batch = accepted["batch"]
+        out.pid.conch.state = accepted.get("state", False)
 
 
 def _log(out: Any, message: Message) -> None:

@@ -1,0 +1,94 @@
+"""The state's keys: as a bolt spells them, and as the map holds them."""
+
+from __future__ import annotations
+
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from ..schema.values import BadValue, Type, as_floats
+from .values import scalar
+
+_KINDS: dict[str, type] = {
+    "bool": bool,
+    "string": str,
+    "int": int,
+    "long": int,
+    "float": float,
+    "double": float,
+    "bytes": bytes,
+    "timestamp": datetime,
+}
+_LIMITS = {"int": 2**31, "long": 2**63}
+
+
+class _Exact(NamedTuple):
+    """Keeps apart 1, 1.0 and True, which are one key to a dict and three to the host."""
+
+    spelling: str
+    value: Any
+
+
+class Keys:
+    def __init__(self, types: list[Type]) -> None:
+        """Takes the types of the grouping's columns, or none if any key goes."""
+        self._types = types
+        self._names = [_required(type_) for type_ in types]
+        # False while every key is held as it is spelt.
+        self.wrapped = False
+
+    def held(self, key: Any) -> Any:
+        """The form in which the map holds a key, or BadValue."""
+        if not isinstance(key, (tuple, list)):
+            return self._part(key, self._names[0] if self._names else "any")
+        names = self._names if len(self._names) == len(key) else ["any"] * len(key)
+        parts = tuple(map(self._part, key, names))
+        return parts[0] if len(parts) == len(self._names) == 1 else parts
+
+    def _part(self, value: Any, type_: Type) -> Any:
+        kind = type(value)
+        if kind is not str and kind is not int:
+            value = scalar(value)
+            kind = type(value)
+        if type_ in ("float", "double") and kind in (int, float):
+            value, kind = as_floats([value])[0] if type_ == "float" else float(value), float
+        if kind is not float and kind is not bool:
+            return value
+        self.wrapped = True
+        # All NaNs are one key, though none equals another.
+        return _Exact(repr(value), value if value == value else _NAN)
+
+    def check(self, held: Any) -> None:
+        """Raises BadValue for a key that the host would refuse."""
+        key = spelt(held)
+        parts = key if type(key) is tuple else (key,)
+        for part in parts:
+            scalar(part)
+        if not self._types:
+            return
+        if len(parts) != len(self._types) or not all(map(_fits, parts, self._types)):
+            names = ", ".join(map(str, self._names))
+            raise BadValue(f"the key must have the types of the bolt's grouping: {names}")
+
+
+_NAN = float("nan")
+
+
+def spelt(held: Any) -> Any:
+    if type(held) is tuple:
+        return tuple(map(spelt, held))
+    return held.value if type(held) is _Exact else held
+
+
+def _required(type_: Type) -> Type:
+    return type_.get("optional", type_) if isinstance(type_, dict) else type_
+
+
+def _fits(value: Any, type_: Type) -> bool:
+    name = _required(type_)
+    if not isinstance(name, str) or name == "any":
+        return True
+    if value is None:
+        return bool(name != type_)
+    if name in _LIMITS:
+        return type(value) is int and -_LIMITS[name] <= value < _LIMITS[name]
+    return isinstance(value, _KINDS[name])

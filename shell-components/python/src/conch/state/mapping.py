@@ -1,0 +1,193 @@
+"""The map that a bolt knows as `self.state`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, MutableMapping
+from typing import Any, Callable
+
+from ..exceptions import StateError
+from ..schema.handshake import Handshake
+from ..schema.values import INTEGER_LIMIT, BadValue
+from ..wire import state_text
+from ..wire.state_text import ABSENT
+from .keys import Keys, spelt
+from .loans import CONTAINERS, Orphans, Snapshot, is_referred_to, lend, put_back, same
+from .values import Copier
+
+# Holds the place of a value that is checked when its handler ends.
+_UNCHECKED: list[Any] = []
+# Room in a frame for what surrounds one entry.
+_ENVELOPE_BYTES = 100
+
+
+class State(MutableMapping[Any, Any]):
+    """Saved values never change, so that any thread can send them. User code gets copies."""
+
+    __slots__ = (
+        "_saved",
+        "_changes",
+        "_keys",
+        "_loans",
+        "_snapshots",
+        "_orphans",
+        "_max_depth",
+        "_max_bytes",
+        "_frame",
+    )
+
+    def __init__(
+        self, handshake: Handshake, changes: list[Any], frame: Callable[[Any], bytes]
+    ) -> None:
+        self._saved: dict[Any, Any] = {}
+        self._changes = changes  # key, old value, new value, key, ...
+        self._keys = Keys(handshake.state_key)
+        self._loans: dict[Any, Any] = {}
+        # The loans as they were before this handler.
+        self._snapshots: dict[Any, Snapshot] = {}
+        self._orphans = Orphans()
+        self._max_depth = handshake.max_depth
+        self._max_bytes = handshake.max_frame_bytes - _ENVELOPE_BYTES
+        self._frame = frame
+
+    def get(self, key: Any, default: Any = None) -> Any:
+        if type(key) is not str:
+            key = self._held(key)
+        value = self._saved.get(key, ABSENT)
+        if type(value) is int:
+            return value
+        if value is ABSENT:
+            return default
+        if type(value) not in CONTAINERS:
+            return value
+        if key not in self._loans:
+            snapshot: Snapshot = []
+            self._loans[key] = lend(value, snapshot)
+            self._snapshots[key] = snapshot
+        return self._loans[key]
+
+    def __getitem__(self, key: Any) -> Any:
+        value = self.get(key, ABSENT)
+        if value is ABSENT:
+            raise KeyError(key)
+        return value
+
+    def __setitem__(self, key: Any, value: Any) -> None:
+        if type(key) is not str:
+            key = self._held(key)
+        saved = self._saved
+        old = saved.get(key, ABSENT)
+        if type(value) is not int or type(old) is not int or abs(value) >= INTEGER_LIMIT:
+            if old is ABSENT:
+                self._check_key(key)
+            if type(value) is float or (type(value) is int and abs(value) < INTEGER_LIMIT):
+                self._loans.pop(key, None)
+            else:
+                self._loans[key] = value
+                if type(old) in CONTAINERS:
+                    return
+                value = _UNCHECKED
+        saved[key] = value
+        self._changes += (key, old, value)
+
+    def __delitem__(self, key: Any) -> None:
+        held = self._held(key)
+        if held not in self._saved:
+            raise KeyError(key)
+        self._loans.pop(held, None)
+        self._changes += (held, self._saved.pop(held), ABSENT)
+
+    def __contains__(self, key: Any) -> bool:
+        return (key if type(key) is str else self._held(key)) in self._saved
+
+    def __iter__(self) -> Iterator[Any]:
+        return map(spelt, self._saved) if self._keys.wrapped else iter(self._saved)
+
+    def __len__(self) -> int:
+        return len(self._saved)
+
+    def __repr__(self) -> str:
+        return repr(self.copy())
+
+    def clear(self) -> None:
+        for key in list(self):
+            del self[key]
+
+    def copy(self) -> dict[Any, Any]:
+        """A shallow copy, as a dict."""
+        return dict(self.items())
+
+    def _held(self, key: Any) -> Any:
+        try:
+            return self._keys.held(key)
+        except BadValue as bad:
+            raise _error(key, bad) from None
+
+    def _check_key(self, key: Any) -> None:
+        try:
+            self._keys.check(key)
+            self._check_size(key, 0.0, 0)
+        except BadValue as bad:
+            raise _error(key, bad) from None
+
+    def _check_size(self, key: Any, value: Any, at_most: int) -> None:
+        # No character of a key's repr takes more than seven bytes, and a number needs room too.
+        if at_most + 7 * len(key if type(key) is str else repr(key)) + 1000 > self._max_bytes:
+            text = state_text.write([spelt(key)], [value])
+            if len(self._frame({"command": "reply", "state": text})) > self._max_bytes:
+                limit = self._max_bytes + _ENVELOPE_BYTES
+                raise BadValue(f"the entry is over the frame limit of {limit} bytes")
+
+    def _restore(self, text: str) -> None:
+        keys, values = state_text.read(text)
+        held = [key if type(key) is str else self._keys.held(key) for key in keys]
+        self._saved.update(zip(held, values))
+
+    def _settle(self) -> None:
+        """Saves what has changed in the loans, and ends those that nothing refers to any more."""
+        loans, saved = self._loans, self._saved
+        copier = Copier(self._max_depth)
+        parts_by_key: dict[Any, list[Any]] = {}
+        for key in loans:
+            parts = parts_by_key[key] = []
+            copier.size = 0
+            try:
+                value = copier.copy(loans, key, parts)
+                old = saved[key]
+                if old is _UNCHECKED or not same(value, old):
+                    self._check_size(key, value, copier.size)
+                    saved[key] = value
+                    self._changes += (key, old, value)
+            except BadValue as bad:
+                raise _error(key, bad) from None
+        if self._orphans.watched:
+            for key in self._orphans.changed(copier.seen):
+                problem = "a value was changed that left the state when its handler failed"
+                raise _error(key, BadValue(f"{problem}; take it from self.state again"))
+        # The snapshots refer to the parts too.
+        snapshots = self._snapshots = {}
+        for key, parts in parts_by_key.items():
+            if parts and is_referred_to(parts):
+                snapshots[key] = [(part, part.copy()) for part in parts]
+            else:
+                del loans[key]
+
+    def _undo(self, changes: int, snapshots: dict[Any, Snapshot]) -> None:
+        """Goes back to when the list of changes had this length."""
+        undone = self._changes[changes:]
+        del self._changes[changes:]
+        for key, old in zip(undone[-3::-3], undone[-2::-3]):
+            if old is ABSENT:
+                del self._saved[key]
+            else:
+                self._saved[key] = old
+        restored = {id(part) for snapshot in snapshots.values() for part, _ in snapshot}
+        self._orphans.adopt(self._loans, restored)
+        self._loans.clear()
+        for key, snapshot in snapshots.items():
+            put_back(snapshot)
+            self._loans[key] = snapshot[0][0]
+        self._snapshots = snapshots
+
+
+def _error(key: Any, bad: BadValue) -> StateError:
+    return StateError(f"state[{repr(spelt(key))[:200]}]{bad.path[:200]}: {bad.problem}")

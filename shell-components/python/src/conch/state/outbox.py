@@ -1,0 +1,71 @@
+"""The outbox of a stateful bolt, which sends only whole handlers."""
+
+from __future__ import annotations
+
+import threading
+from typing import Any
+
+from ..link.outbox import Outbox
+from ..wire.messages import Reply
+from .keys import Keys, spelt
+
+# `worked`, and the length of each of the queues.
+Mark = tuple[int, int, int, int, int, int, int]
+
+
+class CommittingOutbox(Outbox):
+    """While a handler runs, the queues only grow, and what is before `committed` can be sent."""
+
+    keys: Keys
+
+    def __init__(self, *args: Any) -> None:
+        super().__init__(*args)
+        self.changes: list[Any] = []
+        self.applied: list[Any] = []
+        self.queues = (
+            self.changes,
+            self.emits,
+            self.acks,
+            self.fails,
+            self.refusals,
+            self.applied,
+        )
+        # Held while handlers run.
+        self.turn = threading.Lock()
+        self.committed = self._sent = self.mark()
+
+    def mark(self) -> Mark:
+        return (self.worked, *map(len, self.queues))  # type: ignore[return-value]
+
+    def _take_reply(self) -> Reply | None:
+        between_handlers = self.turn.acquire(blocking=False)
+        start, end = self._sent, self.mark() if between_handlers else self.committed
+        taken = [queue[a:b] for queue, a, b in zip(self.queues, start[1:], end[1:])]
+        self._sent = end
+        if between_handlers:
+            for queue, length in zip(self.queues, end[1:]):
+                del queue[:length]
+            self.committed = self._sent = (end[0], 0, 0, 0, 0, 0, 0)
+            self.turn.release()
+        if start == end:
+            return None
+        changes, emits, acks, fails, refusals, applied = taken
+        latest = dict(zip(changes[0::3], changes[2::3]))
+        if applied:
+            applied = sorted(set(applied).difference(acks, fails))
+        return Reply(
+            emits[0::3],
+            emits[1::3],
+            emits[2::3],
+            refusals,
+            acks,
+            fails,
+            worked=end[0] - start[0],
+            keys=list(map(spelt, latest) if self.keys.wrapped else latest),
+            values=list(latest.values()),
+            applied=applied,
+            commit=True,
+        )
+
+    def _has_work(self) -> bool:
+        return bool(self.frames) or self.mark() != self._sent
