@@ -1,6 +1,6 @@
 const { format, inspect } = require("node:util");
 
-/** @import { LogLevel, Settings, Table } from "../types/index.js" */
+/** @import { LogLevel, Settings, State, Table } from "../types/index.js" */
 /** @import { Session } from "./runtime/session.js" */
 
 // Symbols, so that no field of a user's subclass can collide with them.
@@ -22,6 +22,18 @@ class Component {
    */
   initialize(_conf, _context) {
     return undefined;
+  }
+
+  /** @returns {State} */
+  get state() {
+    const session = running(this[SESSION]);
+    return session.codec.transactions?.state ?? noState(session);
+  }
+
+  set state(_value) {
+    throw new TypeError(
+      "this.state is Conch's, and cannot be replaced: use its set() and clear(), or another name",
+    );
   }
 
   /**
@@ -78,6 +90,19 @@ function running(part) {
     throw new Error("the component has not started: do this in initialize() or later");
   }
   return part;
+}
+
+/**
+ * @param {Session} session
+ * @returns {never}
+ */
+function noState({ isConch, role }) {
+  if (role === "spout") throw new Error("a spout has no this.state: keep the state in a bolt");
+  throw new Error(
+    isConch
+      ? "this.state needs 'state: true' on this bolt in the topology, or the option state in a test"
+      : "this.state needs Conch's host: run this bolt with ConchBolt, not with Storm's ShellBolt",
+  );
 }
 
 module.exports = { ATTACH, Component, RUNNER, running, SESSION };

@@ -2,6 +2,7 @@
 
 import type { Settings, Value } from "../types/index.js";
 import type { Reply } from "./codec/reply.js";
+import type { Transactions } from "./state/transactions.js";
 import type { Stream } from "./streams/stream.js";
 import type { Tuple } from "./tuple.js";
 
@@ -55,6 +56,8 @@ export interface Offer {
   outputs: StreamOffer[];
   records: Records;
   tables?: Record<string, TableOffer>;
+  /** Set for a stateful bolt: the types of its key's columns, or none if any key goes. */
+  state?: { key: Type[] };
 }
 
 export interface Handshake {
@@ -94,7 +97,11 @@ export interface CellForm {
 
 /** A message that both forms share, as in the JSON framing. */
 export type Notice =
-  | { command?: undefined; pid: number; conch?: { version: number; batch: boolean } }
+  | {
+      command?: undefined;
+      pid: number;
+      conch?: { version: number; batch: boolean; state?: boolean };
+    }
   | { command: "log"; msg: string; level: number }
   | { command: "error"; msg: string }
   | { command: "metrics"; name: string; params: unknown }
@@ -139,6 +146,9 @@ export interface Row {
 export interface Codec {
   /** No less than the bytes that `take` would give. */
   readonly size: number;
+  /** These two are a stateful bolt's. */
+  readonly transactions?: Transactions;
+  applied?(id: Id): void;
   decode(message: Value): Command;
   /** Throws a Refusal if a value cannot be sent exactly. */
   encode(stream: Stream, values: readonly unknown[]): Row;

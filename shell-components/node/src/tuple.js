@@ -60,6 +60,14 @@ class Tuple {
     tuple.#settled = true;
     return true;
   }
+
+  /**
+   * Takes back a verdict that was never sent.
+   * @param {Tuple} tuple
+   */
+  static unsettle(tuple) {
+    tuple.#settled = false;
+  }
 }
 
 module.exports = { Tuple };

@@ -14,6 +14,27 @@ export type Value = any;
 /** A side table: its rows by key. A key has its type in the schema, so 47 is not "47". */
 export type Table<Key = Value, Row = Value> = ReadonlyMap<Key, Readonly<Row>>;
 
+/**
+ * What a bolt remembers through crashes: like a `Map`, but keys compare by value and have no set
+ * order. A key of several columns is an array. Values may be changed in place.
+ */
+export interface State<Key = Value, Item = Value> extends Iterable<[Key, Item]> {
+  readonly size: number;
+  get(key: Key): Item | undefined;
+  has(key: Key): boolean;
+  /** An array or object is copied, and frozen, once the handler ends or reads it back. */
+  set(key: Key, value: Item): this;
+  /** Sets the key if it is absent, and returns its value, to be changed in place. */
+  getOrInsert(key: Key, value: Item): Item;
+  getOrInsertComputed(key: Key, compute: (key: Key) => Item): Item;
+  delete(key: Key): boolean;
+  clear(): void;
+  keys(): IterableIterator<Key>;
+  values(): IterableIterator<Item>;
+  entries(): IterableIterator<[Key, Item]>;
+  forEach(visit: (value: Item, key: Key, state: State<Key, Item>) => void, self?: unknown): void;
+}
+
 export type LogLevel = "trace" | "debug" | "info" | "warn" | "error";
 
 export interface EmitOptions {
@@ -76,7 +97,9 @@ declare abstract class Component {
   run(): void;
 }
 
-export class Bolt extends Component {
+export class Bolt<Key = Value, Item = Value> extends Component {
+  /** From `initialize` on. Throws unless the topology gives this bolt `state: true`. */
+  readonly state: State<Key, Item>;
   /** Acks a tuple when `process` returns. Default: true. */
   autoAck: boolean;
   /** Anchors emits to the tuple being processed. Default: true. */
@@ -93,7 +116,7 @@ export class Bolt extends Component {
 }
 
 /** Holds its inputs in groups, and processes each group on a tick. */
-export class BatchingBolt extends Bolt {
+export class BatchingBolt<Key = Value, Item = Value> extends Bolt<Key, Item> {
   /** How many ticks pass between two that process batches. Default: 1. */
   ticksBetweenBatches: number;
   /** The tuple's group, compared as a `Map` compares keys. Default: one group. */
@@ -103,6 +126,8 @@ export class BatchingBolt extends Bolt {
 }
 
 export class Spout<Id = Value> extends Component {
+  /** Throws: only a bolt has state. */
+  readonly state: unknown;
   /** Emits the next tuple, or returns at once if there is none yet. */
   nextTuple(): unknown;
   ack(id: Id): unknown;

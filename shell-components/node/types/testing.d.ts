@@ -35,6 +35,8 @@ export interface BoltOptions extends SpoutOptions {
   inputs: Streams;
   /** The components that inputs can come from. Default: `["source"]`. */
   sources?: readonly string[];
+  /** Gives the bolt state: `true`, or its entries as a Map, as pairs, or as an object. */
+  state?: boolean | Iterable<readonly [Value, Value]> | Readonly<Record<string, Value>>;
 }
 
 /** A tuple, with its values as the next bolt would get them. */
@@ -69,6 +71,8 @@ export class BoltDriver extends Driver {
   /** Inputs' ids. The first input has the id 1, the next 2, and so on. */
   readonly acked: number[];
   readonly failed: number[];
+  /** A copy of what the bolt has saved: what a new process would start with. */
+  readonly state: Map<Value, Value>;
   /** Gives the bolt one tuple, in any form that `emit` takes. */
   send(values: Values, from?: { stream?: string; source?: string }): Promise<Emit[]>;
   tick(): Promise<Emit[]>;

@@ -8,11 +8,11 @@ const { Reply } = require("./reply.js");
 
 /** Conch's batched form: many tuples to a message, by column. */
 class BatchedCodec extends BaseCodec {
-  #reply = new Reply();
-  #replySize = 0;
+  reply = new Reply();
+  replySize = 0;
 
   get size() {
-    return this.wire.size + this.#replySize;
+    return this.wire.size + this.replySize;
   }
 
   /**
@@ -71,7 +71,7 @@ class BatchedCodec extends BaseCodec {
    * @param {boolean} needTaskIds
    */
   emit(row, tracking, task, needTaskIds) {
-    this.#replySize += this.#reply.emit(row, tracking, task, needTaskIds);
+    this.replySize += this.reply.emit(row, tracking, task, needTaskIds);
   }
 
   /**
@@ -81,42 +81,42 @@ class BatchedCodec extends BaseCodec {
    */
   refuse(stream, msg, tracking) {
     // Earlier emits go first, while their anchors are still alive.
-    this.#closeReply();
+    this.closeReply();
     super.refuse(stream, msg, tracking);
   }
 
   /** @param {Id} id */
   ack(id) {
-    this.#replySize += this.#reply.acks.add(/** @type {number} */ (id));
+    this.replySize += this.reply.acks.add(/** @type {number} */ (id));
   }
 
   /** @param {Id} id */
   fail(id) {
-    this.#replySize += this.#reply.fails.add(/** @type {number} */ (id));
+    this.replySize += this.reply.fails.add(/** @type {number} */ (id));
   }
 
   worked() {
-    this.#reply.worked++;
+    this.reply.worked++;
   }
 
   showProgress() {
-    if (this.#reply.isEmpty()) this.wire.reply(this.#reply);
+    if (this.reply.isEmpty()) this.wire.reply(this.reply);
   }
 
   finish() {
-    this.#reply.finished = true;
+    this.reply.finished = true;
   }
 
   take() {
-    this.#closeReply();
+    this.closeReply();
     return super.take();
   }
 
-  #closeReply() {
-    if (this.#reply.isEmpty()) return;
-    this.wire.reply(this.#reply);
-    this.#replySize = 0;
-    this.#reply = new Reply();
+  closeReply() {
+    if (this.reply.isEmpty()) return;
+    this.wire.reply(this.reply);
+    this.replySize = 0;
+    this.reply = new Reply();
   }
 }
 

@@ -13,7 +13,9 @@ const { ClassicCodec } = require("./classic-codec.js");
  * @returns {Codec}
  */
 function codecFor(framing, role, offer, catalog) {
-  const Form = offer.batch ? BatchedCodec : ClassicCodec;
+  let Form = offer.batch ? BatchedCodec : ClassicCodec;
+  // Loaded only here, so that a component without state starts no slower.
+  if (offer.state) Form = require("./stateful-codec.js").StatefulCodec;
   return new Form(role, offer, catalog, framing.wire(role, offer));
 }
 

@@ -38,6 +38,10 @@ class Ranges {
 class Reply {
   acks = new Ranges();
   fails = new Ranges();
+  applied = new Ranges();
+  /** Changes, as state text. */
+  state = "";
+  commit = false;
   worked = 0;
   finished = false;
   /** @type {Group[]} */
@@ -84,7 +88,8 @@ class Reply {
 
   isEmpty() {
     const parts = this.groups.length + this.acks.numbers.length + this.fails.numbers.length;
-    return parts + this.worked === 0 && !this.finished;
+    const isStateful = this.commit || this.state !== "" || this.applied.numbers.length > 0;
+    return parts + this.worked === 0 && !this.finished && !isStateful;
   }
 }
 

@@ -73,11 +73,14 @@ class JsonWire {
   }
 
   /** @param {Reply} reply */
-  reply({ groups, order, acks, fails, worked, finished }) {
+  reply({ groups, order, acks, fails, worked, finished, state, applied, commit }) {
     this.#add(
       `{"command":"reply","groups":[${groups.map((group) => this.#groupText(group)).join(",")}]` +
         (groups.length > 1 ? `,"order":${JSON.stringify(order)}` : "") +
         `,"ack":[${acks.numbers}],"fail":[${fails.numbers}],"worked":${worked}` +
+        (state ? `,"state":${JSON.stringify(state)}` : "") +
+        (applied.numbers.length > 0 ? `,"applied":[${applied.numbers}]` : "") +
+        (commit ? ',"commit":true' : "") +
         (finished ? ',"finished":true}' : "}"),
     );
   }

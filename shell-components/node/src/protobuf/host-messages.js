@@ -8,6 +8,7 @@ const {
   HostMessage,
   InputGroup,
   Request,
+  State,
   TaskIds,
   Tuple,
   TupleId,
@@ -24,6 +25,10 @@ const READERS = new Map(
     [HostMessage.tuple, readTuple],
     [HostMessage.batch, readBatch],
     [HostMessage.request, readRequest],
+    [
+      HostMessage.state,
+      (reader, end) => ({ command: "state", state: readText(reader, end, State.text) }),
+    ],
     [HostMessage.taskIds, readTaskIds],
     [HostMessage.ack, outcome("ack")],
     [HostMessage.fail, outcome("fail")],

@@ -22,6 +22,7 @@ module.exports = {
     deactivate: sized(9),
     batch: sized(100),
     request: sized(101),
+    state: sized(102),
   },
   ChildMessage: {
     ack: sized(1),
@@ -39,7 +40,8 @@ module.exports = {
   TupleId: { id: sized(1) },
   Handshake: { json: sized(100) },
   Pid: { pid: varint(1), conch: sized(100) },
-  Acceptance: { version: varint(1), batch: varint(2) },
+  Acceptance: { version: varint(1), batch: varint(2), state: varint(3) },
+  State: { text: sized(1) },
   Tuple: { id: sized(1), component: sized(2), stream: sized(3), task: varint(4), values: sized(5) },
   Emit: {
     id: sized(1),
@@ -92,6 +94,9 @@ module.exports = {
     fail: sized(4),
     worked: varint(5),
     finished: varint(6),
+    state: sized(7),
+    applied: sized(8),
+    commit: varint(9),
   },
   EmitGroup: {
     stream: sized(1),

@@ -27,7 +27,10 @@ class Instant {
 function toInstant(value) {
   if (typeof value === "string") return parseInstant(value);
   const seconds = Math.floor(value.getTime() / 1000);
-  return originalOf(value) ?? new Instant(seconds, value.getUTCMilliseconds() * 1e6);
+  const original = originalOf(value);
+  // A Date that was restored with the state has text as its original.
+  if (typeof original === "string") return parseInstant(original);
+  return original ?? new Instant(seconds, value.getUTCMilliseconds() * 1e6);
 }
 
 /** @param {string} text */

@@ -108,14 +108,16 @@ class ProtobufWire {
       this.#begin(ChildMessage.pid).uint32(Pid.pid).int32(notice.pid);
       if (notice.conch) {
         out.uint32(Pid.conch).fork().uint32(Acceptance.version).int32(notice.conch.version);
-        out.uint32(Acceptance.batch).bool(notice.conch.batch).ldelim();
+        out.uint32(Acceptance.batch).bool(notice.conch.batch);
+        if (notice.conch.state) out.uint32(Acceptance.state).bool(true);
+        out.ldelim();
       }
     }
     this.#end();
   }
 
   /** @param {Reply} reply */
-  reply({ groups, order, acks, fails, worked, finished }) {
+  reply({ groups, order, acks, fails, worked, finished, state, applied, commit }) {
     const out = this.#begin(ChildMessage.reply);
     for (const group of groups) this.#group(group);
     if (groups.length > 1) out.uint32(tags.Reply.order).uint32s(order);
@@ -123,6 +125,9 @@ class ProtobufWire {
     writeSint64s(out, tags.Reply.fail, fails.numbers);
     if (worked) out.uint32(tags.Reply.worked).uint32(worked);
     if (finished) out.uint32(tags.Reply.finished).bool(true);
+    if (state) out.uint32(tags.Reply.state).string(state);
+    writeSint64s(out, tags.Reply.applied, applied.numbers);
+    if (commit) out.uint32(tags.Reply.commit).bool(true);
     this.#end();
   }
 

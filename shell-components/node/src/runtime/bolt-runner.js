@@ -1,11 +1,16 @@
-const { inspect } = require("node:util");
+const { inspect, types } = require("node:util");
 const { Refusal } = require("../streams/refusal.js");
 const { Tuple } = require("../tuple.js");
 const { isPromise } = require("./loop.js");
 
 /** @import * as api from "../../types/index.js" */
 /** @import { Command, Steps } from "../protocol.js" */
+/** @import { Transactions } from "../state/transactions.js" */
 /** @import { Session } from "./session.js" */
+
+const FROZEN = /^TypeError: .*(not extensible|read only property|Cannot delete property)/;
+const FROZEN_HINT =
+  " (what was given to this.state is frozen: change the value that its get() returns)";
 
 /** Calls a bolt's handlers, and does its anchoring, acking and failing. */
 class BoltRunner {
@@ -13,6 +18,8 @@ class BoltRunner {
   holdsInputs = false;
   #bolt;
   #session;
+  /** Only for a bolt with state. */
+  #transactions;
   /** @type {Tuple | readonly api.Tuple[] | null} */
   #current = null;
 
@@ -23,6 +30,7 @@ class BoltRunner {
   constructor(bolt, session) {
     this.#bolt = bolt;
     this.#session = session;
+    this.#transactions = session.codec.transactions;
   }
 
   /**
@@ -31,6 +39,7 @@ class BoltRunner {
    */
   *handle(command) {
     if (command.kind === "heartbeat") {
+      if (this.#transactions?.initialize) yield* this.#initialize(this.#transactions);
       // The sync must not overtake the work that it vouches for.
       this.#session.flush();
       this.#session.codec.send({ command: "sync" });
@@ -39,17 +48,21 @@ class BoltRunner {
     }
     if (command.kind !== "tuples") throw new Error("this bolt was sent a spout's command");
     const { tuples } = command;
+    const transactions = this.#transactions;
     for (let i = 0; i < tuples.length; i++) {
       const tuple = tuples[i];
       const isTick = Tuple.isTick(tuple);
       this.#current = isTick ? null : tuple;
+      transactions?.begin(this.holdsInputs && !isTick);
       try {
         const result = isTick ? this.#bolt.processTick(tuple) : this.#bolt.process(tuple);
-        if (isPromise(result)) yield result;
-        if (this.#bolt.autoAck && !this.holdsInputs) this.#settle(tuple, true);
+        if (isPromise(result)) {
+          transactions?.wait();
+          yield result;
+        }
+        this.#succeed(tuple, transactions?.end(), !this.holdsInputs);
       } catch (error) {
-        this.#report(error, tuple);
-        if (this.#bolt.autoFail) this.#settle(tuple, false);
+        this.#abandon([tuple], error);
       }
       // Storm's own host keeps a tick until it is acked.
       if (isTick) this.#settle(tuple, true);
@@ -65,16 +78,70 @@ class BoltRunner {
    * @param {() => unknown} handler
    */
   async processTogether(tuples, handler) {
+    const transactions = this.#transactions;
+    const inputs = tuples.map(asTuple);
     this.#current = tuples;
     try {
-      await handler();
-      if (this.#bolt.autoAck) for (const tuple of tuples) this.ack(tuple);
+      // Each group is a transaction of its own, between two of the tick's.
+      transactions?.end();
+      transactions?.begin(false);
+      const result = handler();
+      transactions?.wait();
+      await result;
+      const hasChanged = transactions?.end();
+      for (const tuple of inputs) {
+        this.#succeed(tuple, hasChanged, true);
+        if (!transactions) this.#session.flushIfDue();
+      }
     } catch (error) {
-      this.#report(error, tuples[0]);
-      if (this.#bolt.autoFail) for (const tuple of tuples) this.fail(tuple);
+      this.#abandon(inputs, error);
     }
     this.#current = null;
     this.#session.answerIfDue();
+    // The rest of the tick's handler goes on in a context that is not known here.
+    transactions?.begin(false);
+  }
+
+  /**
+   * @param {Transactions} transactions
+   * @returns {Steps}
+   */
+  *#initialize(transactions) {
+    const { initialize } = transactions;
+    transactions.initialize = undefined;
+    transactions.begin(false);
+    const result = initialize?.();
+    if (isPromise(result)) yield result;
+    transactions.end();
+    const { process, processTick } = this.#bolt;
+    if ([process, processTick].some(types.isAsyncFunction)) transactions.expectPromises();
+  }
+
+  /**
+   * @param {Tuple} tuple
+   * @param {boolean | undefined} hasChangedState
+   * @param {boolean} isProcessed
+   */
+  #succeed(tuple, hasChangedState, isProcessed) {
+    if (this.#bolt.autoAck && isProcessed) this.#settle(tuple, true);
+    else if (hasChangedState && !Tuple.isSettled(tuple)) this.#session.codec.applied?.(tuple.id);
+  }
+
+  /**
+   * @param {Tuple[]} tuples
+   * @param {unknown} error
+   */
+  #abandon(tuples, error) {
+    this.#transactions?.undo();
+    const { component, stream } = tuples[0];
+    const hint = this.#transactions && FROZEN.test(inspect(error)) ? FROZEN_HINT : "";
+    this.#session.caught(`on a tuple from '${component}', stream '${stream}'${hint}`, error);
+    // The handler's own verdicts have been undone, so nothing else would settle these.
+    if (!this.#bolt.autoFail && !this.#transactions) return;
+    for (const tuple of tuples) {
+      this.#settle(tuple, false);
+      if (tuples.length > 1) this.#session.flushIfDue();
+    }
   }
 
   /**
@@ -118,16 +185,9 @@ class BoltRunner {
    */
   #settle(tuple, succeeded) {
     if (!Tuple.settle(tuple)) return;
+    if (this.#transactions?.isInHandler) this.#transactions.noteSettled(tuple);
     if (succeeded) this.#session.codec.ack(tuple.id);
     else this.#session.codec.fail(tuple.id);
-  }
-
-  /**
-   * @param {unknown} error
-   * @param {api.Tuple} tuple
-   */
-  #report(error, { component, stream }) {
-    this.#session.caught(`on a tuple from '${component}', stream '${stream}'`, error);
   }
 }
 

@@ -34,9 +34,10 @@ class Session {
 
   /**
    * @param {{codec: Codec, catalog: Catalog, link: Link, offer: Offer, conf: Settings,
-   *   isConch: boolean}} parts
+   *   isConch: boolean, role: "bolt" | "spout"}} parts
    */
-  constructor({ codec, catalog, link, offer, conf, isConch }) {
+  constructor({ codec, catalog, link, offer, conf, isConch, role }) {
+    this.role = role;
     this.conf = conf;
     this.codec = codec;
     this.tables = readTables(offer);
@@ -76,6 +77,11 @@ class Session {
    */
   emit(row, tracking, options) {
     if (row instanceof Refusal) return this.#refuse(row, tracking, options);
+    if (options?.needTaskIds && this.codec.transactions) {
+      throw new TypeError(
+        "a bolt with state cannot use needTaskIds: its emits leave only when the handler has ended",
+      );
+    }
     const task = options?.directTask ?? undefined;
     if (task !== undefined && !(Number.isInteger(task) && task > 0 && task < 2 ** 31)) {
       return this.#refuse(Refusal.expected("a task id as directTask", task), tracking, options);
@@ -121,7 +127,8 @@ class Session {
   #refuse(refusal, tracking, options) {
     const name = refusal.stream ?? options?.stream;
     const stream = this.#catalog.findOutput(name)?.wireName ?? name;
-    if (!this.isConch) {
+    // A refusal fails the input, so a stateful handler's changes must be undone with it.
+    if (!this.isConch || this.codec.transactions?.isInHandler) {
       throw new TypeError(`cannot emit to stream '${stream ?? "default"}': ${refusal.reason}`);
     }
     this.codec.refuse(stream && String(stream), this.#fit(refusal.reason), tracking);

@@ -9,7 +9,8 @@ const { Session } = require("./session.js");
 /** @typedef {Component & {[ATTACH](session: Session): Runner}} Runnable */
 
 /**
- * Answers the handshake. The loop calls `initialize` when it first receives.
+ * Answers the handshake. The loop calls `initialize` when it first receives; a stateful bolt's
+ * runner calls it once the state is restored.
  * @param {Runnable} component
  * @param {"bolt" | "spout"} role
  * @param {{handshake: Handshake, framing: Framing, link: Link}} host
@@ -22,11 +23,20 @@ function start(component, role, { handshake, framing, link }) {
   const offer = { ...impliedOffer(context), ...conch, isImplied: !conch };
   const catalog = new Catalog(offer, framing.keepsTypes, !("stream->outputfields" in context));
   const codec = codecFor(framing, role, offer, catalog);
-  const session = new Session({ codec, catalog, link, offer, conf, isConch: Boolean(conch) });
-  codec.send({ pid: process.pid, ...(conch && { conch: { version: 1, batch: offer.batch } }) });
+  const session = new Session({ codec, catalog, link, offer, conf, isConch: Boolean(conch), role });
+  const { transactions } = codec;
+  if (transactions && Object.hasOwn(component, "state")) {
+    throw new Error(
+      "this bolt has 'state: true', but its own field 'state' hides this.state: remove the field",
+    );
+  }
+  const acceptance = { version: 1, batch: offer.batch, ...(transactions && { state: true }) };
+  codec.send({ pid: process.pid, ...(conch && { conch: acceptance }) });
   session.flush();
   const runner = component[ATTACH](session);
-  const loop = new Loop(session, runner, link, () => component.initialize(conf, context));
+  const initialize = () => component.initialize(conf, context);
+  if (transactions) transactions.initialize = initialize;
+  const loop = new Loop(session, runner, link, transactions ? () => {} : initialize);
   return { session, loop };
 }
 

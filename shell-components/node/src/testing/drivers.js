@@ -14,6 +14,7 @@ const { Refusal } = require("../streams/refusal.js");
 const { shapeOf } = require("../streams/shape.js");
 const { Declarations } = require("./declarations.js");
 const { Emit, Host } = require("./host.js");
+const { savedState, startingState } = require("./state.js");
 
 /** @import { Value, Values } from "../../types/index.js" */
 /** @import { BoltOptions, SpoutOptions } from "../../types/testing.js" */
@@ -144,7 +145,13 @@ class BoltDriver extends Driver {
       { ...tick, component: "__system" },
     ];
     const offer = offerOf(declared, inputs, options);
+    if (options.state) offer.state = { key: [] };
     super(bolt, offer, options);
+    if (options.state && options.state !== true) {
+      const text = startingState(options.state, offer);
+      this[HOST].save(text);
+      bolt[SESSION]?.codec.decode({ command: "state", state: text });
+    }
     this.acked = this[HOST].acked;
     this.failed = this[HOST].failed;
     this.#inputs = inputs;
@@ -166,6 +173,10 @@ class BoltDriver extends Driver {
     if (input < 0) throw new RangeError(`'${source}' is not one of the sources [${this.#sources}]`);
     this[HOST].held.add(++this.#lastId);
     return this.#batch(this.#lastId, input, SOURCE_TASK, parseExactly(arrayText(row.cells)));
+  }
+
+  get state() {
+    return savedState(this[HOST].state.values());
   }
 
   tick() {

@@ -1,5 +1,6 @@
 const { FrameReader } = require("../json/frames.js");
 const { ValueReader } = require("../json/value-reader.js");
+const { readChanges, valueText } = require("../state/text.js");
 const { Catalog } = require("../streams/catalog.js");
 const { Tuple } = require("../tuple.js");
 
@@ -47,6 +48,8 @@ class Host {
   /** @type {{name: string, value: Value}[]} */
   metrics = [];
   finished = false;
+  /** @type {Map<string, [Value, Value]>} The state's entries, by their keys' texts. */
+  state = new Map();
   /** @type {unknown[]} */
   exceptions = [];
   /** @type {Set<number>} A bolt's inputs with no verdict yet. */
@@ -109,7 +112,8 @@ class Host {
   }
 
   /** @param {Value} reply */
-  #reply({ groups, order, ack, fail, finished }) {
+  #reply({ groups, order, ack, fail, finished, state }) {
+    if (state) this.save(state);
     const rows = groups.map(() => 0);
     for (const number of order ?? new Array(groups[0]?.count ?? 0).fill(0)) {
       this.#emit(groups[number], rows[number]++);
@@ -117,6 +121,13 @@ class Host {
     this.#settle(expand(fail), this.failed);
     this.#settle(expand(ack), this.acked);
     this.finished ||= Boolean(finished);
+  }
+
+  /** @param {string} text */
+  save(text) {
+    const { keys, values, removed } = readChanges(text);
+    for (const key of removed) this.state.delete(valueText(key));
+    for (const [i, key] of keys.entries()) this.state.set(valueText(key), [key, values[i]]);
   }
 
   /**

@@ -85,6 +85,7 @@ class Host {
   static command = [process.execPath, "component.js"];
   events = [];
   frames = [];
+  replies = [];
   stderr = "";
   worked = 0;
   #nextId = 1;
@@ -150,6 +151,7 @@ class Host {
       return;
     }
     assert.equal(this.form, "batched");
+    this.replies.push(message);
     for (const emit of emitsOf(message)) this.#record(emit);
     for (const id of expand(message.fail)) this.#record({ command: "fail", id });
     for (const id of expand(message.ack)) this.#record({ command: "ack", id });

@@ -58,6 +58,7 @@ function fromValue({ numberValue, structValue }) {
 function toHostMessage(message) {
   const { command, id, comp, stream, tuple, groups, room } = message;
   if (Array.isArray(message)) return { taskIds: { tasks: message } };
+  if (command === "state") return { state: { text: message.state } };
   if (message.pidDir) return { handshake: { json: JSON.stringify(message) } };
   if (stream === "__heartbeat" || groups?.length === 0) return { heartbeat: {} };
   if (tuple) return { tuple: { ...message, component: comp, values: tuple.flatMap(toVariants) } };

@@ -1,0 +1,39 @@
+const { inspect } = require("node:util");
+const { Refusal } = require("../streams/refusal.js");
+
+/** @import { Value } from "../../types/index.js" */
+
+/** One key of the state. */
+class Entry {
+  /** @type {Value} Undefined once deleted. */
+  value = undefined;
+  /** @type {Value} The value when the open handler began, if that one has touched it. */
+  before = undefined;
+  /** No less than the bytes of the key and value in a message. */
+  bytes = 0;
+  isTouched = false;
+  /** Whether a finished handler has changed it since the last commit. */
+  isDirty = false;
+  /** Whether the state has let go of it, so that the key may have another entry by now. */
+  isGone = false;
+
+  /** @param {Value} key */
+  constructor(key) {
+    this.key = key;
+  }
+}
+
+/**
+ * Turns a Refusal into an error that names the key.
+ * @param {unknown} key
+ * @param {unknown} error
+ * @param {string} [action]
+ */
+function aboutKey(key, error, action = "save") {
+  if (!(error instanceof Refusal)) return error;
+  const name = inspect(key, { breakLength: Number.POSITIVE_INFINITY, maxStringLength: 200 });
+  const place = error.place && ` at ${error.place.slice(0, 200)}`;
+  return new TypeError(`cannot ${action} the state's key ${name}${place}: ${error.message}`);
+}
+
+module.exports = { aboutKey, Entry };

@@ -1,0 +1,81 @@
+const { ValueWriter } = require("../codec/value-writer.js");
+const { Refusal } = require("../streams/refusal.js");
+const { isLeaf, stateCells } = require("./text.js");
+
+/** @import { Value } from "../../types/index.js" */
+/** @import { Offer, Type } from "../protocol.js" */
+
+/** Makes keys compare by value, and as they will when the host gives them back. */
+class Keys {
+  #types;
+  #checks;
+  #offer;
+
+  /** @param {Offer} offer */
+  constructor(offer) {
+    this.#offer = offer;
+    this.#types = offer.state?.key ?? [];
+    const writer = new ValueWriter(stateCells, offer.records, offer.maxDepth);
+    this.#checks = (this.#types.length > 0 ? this.#types : ["any"]).map((type) =>
+      writer.forType(/** @type {Type} */ (type)),
+    );
+  }
+
+  /**
+   * The one form of all the keys that are equal to this one.
+   * @param {Value} key
+   * @returns {Value}
+   */
+  normal(key) {
+    const types = this.#types;
+    if (types.length < 2 || !Array.isArray(key)) return this.#normal(key, types[0] ?? "any", 0);
+    return key.map((column, i) => this.#normal(column, types[i] ?? "any", 0));
+  }
+
+  /**
+   * Refuses a key that does not have the types of the grouping's columns.
+   * @param {Value} key
+   */
+  check(key) {
+    const checks = this.#checks;
+    if (checks.length === 1) checks[0](key, 0);
+    else if (Array.isArray(key) && key.length === checks.length) {
+      for (let i = 0; i < checks.length; i++) checks[i](key[i], 0);
+    } else throw Refusal.expected(`an array of the grouping's ${checks.length} columns`, key);
+  }
+
+  /**
+   * @param {Value} value
+   * @param {Type} type
+   * @param {number} depth
+   * @returns {Value}
+   */
+  #normal(value, type, depth) {
+    if (typeof type === "object" && "optional" in type) {
+      return this.#normal(value, type.optional, depth);
+    }
+    if (typeof value === "number") return (type === "float" ? Math.fround(value) : value) + 0;
+    if (typeof value === "bigint")
+      return Number.isSafeInteger(Number(value)) ? Number(value) : value;
+    if (typeof value !== "object" || value === null || isLeaf(value)) return value;
+    if (depth >= this.#offer.maxDepth) throw new Refusal("it is nested too deep");
+    const inner = typeof type === "string" || "record" in type ? "any" : Object.values(type)[0];
+    if (Array.isArray(value)) return value.map((item) => this.#normal(item, inner, depth + 1));
+    if (Object.getPrototypeOf(value) !== Object.prototype) {
+      throw Refusal.expected("a value that a tuple can hold", value);
+    }
+    const members =
+      typeof type === "object" && "record" in type && this.#offer.records[type.record];
+    /** @type {Map<string, Type>} */
+    const types = new Map((members || []).map((member) => [member.name, member.type]));
+    const names = [...new Set([...Object.keys(value), ...types.keys()])].sort();
+    return Object.fromEntries(
+      names.map((name) => [
+        name,
+        this.#normal(value[name] ?? null, types.get(name) ?? inner, depth + 1),
+      ]),
+    );
+  }
+}
+
+module.exports = { Keys };

@@ -1,0 +1,264 @@
+const { Refusal } = require("../streams/refusal.js");
+const { aboutKey, Entry } = require("./entry.js");
+const { Keys } = require("./keys.js");
+const { copyOf, readChanges, valueText, writeChanges } = require("./text.js");
+const { CHARACTER_BYTES, VALUE_BYTES, Values } = require("./values.js");
+
+/** @import { Value } from "../../types/index.js" */
+/** @import { Offer } from "../protocol.js" */
+
+/** Room for a reply's keys around its state text. */
+const ENVELOPE_BYTES = 400;
+
+/** The entries of a state: what the open handler has changed, and what the host has yet to get. */
+class Store {
+  size = 0;
+  /** Throws unless the code that is running may change the state. */
+  checkWriter = (/** @type {Value} */ _key) => {};
+  /** Set while no check is needed. */
+  isWritable = false;
+  /** @type {Map<unknown, Entry>} */
+  #byScalar = new Map();
+  /** @type {Map<string, Entry>} */
+  #byText = new Map();
+  #keys;
+  #values;
+  #room;
+  /** @type {Entry[]} Reused, so only the first #touchedCount count. */
+  #touched = [];
+  #touchedCount = 0;
+  /** @type {Entry[]} */
+  #dirty = [];
+  /** @type {unknown} The last string to be found, since a `set` often follows a `get`. */
+  #lastKey;
+  /** @type {Entry | undefined} */
+  #lastEntry;
+
+  /** @param {Offer} offer */
+  constructor(offer) {
+    this.#keys = new Keys(offer);
+    this.#values = new Values(this, offer.maxDepth);
+    this.#room = offer.maxFrameBytes - ENVELOPE_BYTES;
+  }
+
+  /** @param {string} text */
+  restore(text) {
+    const { keys, values } = readChanges(text);
+    for (let i = 0; i < keys.length; i++) {
+      const entry = this.find(keys[i]) ?? this.#create(keys[i]);
+      if (entry.value === undefined) this.size++;
+      entry.value = values[i];
+      entry.bytes = Math.min(this.#room, 3 * text.length);
+    }
+  }
+
+  /**
+   * @param {Value} key
+   * @returns {Entry | undefined} perhaps a deleted one
+   */
+  find(key) {
+    if (typeof key !== "string") return this.#findOther(key);
+    if (key !== this.#lastKey) {
+      this.#lastKey = key;
+      this.#lastEntry = this.#byScalar.get(key);
+    }
+    return this.#lastEntry;
+  }
+
+  /** @param {Value} key */
+  #findOther(key) {
+    try {
+      const normal = this.#keys.normal(key);
+      return isObject(normal) ? this.#byText.get(valueText(normal)) : this.#byScalar.get(normal);
+    } catch (error) {
+      throw aboutKey(key, error, "use");
+    }
+  }
+
+  /** @param {Entry} entry */
+  read(entry) {
+    const { value } = entry;
+    return typeof value === "object" ? this.#values.show(entry, "value", entry, 0) : value;
+  }
+
+  /**
+   * @param {Value} key
+   * @param {Value} value
+   */
+  set(key, value) {
+    if (!this.isWritable) this.checkWriter(key);
+    const entry = this.find(key) ?? this.#create(key);
+    this.touch(entry);
+    const isNumber = typeof value === "number";
+    const accepted = isNumber ? value : this.#values.accept(value, entry, "value", entry, 0);
+    if (entry.value === undefined) this.size++;
+    entry.value = accepted;
+  }
+
+  /** @param {Entry} entry */
+  delete(entry) {
+    this.touch(entry);
+    entry.value = undefined;
+    this.size--;
+  }
+
+  /** @returns {Generator<Entry, undefined>} */
+  *entries() {
+    for (const entries of [this.#byScalar, this.#byText]) {
+      for (const entry of entries.values()) if (entry.value !== undefined) yield entry;
+    }
+  }
+
+  /**
+   * Comes before any change to an entry or its value.
+   * @param {Entry} entry
+   */
+  touch(entry) {
+    if (!this.isWritable) this.checkWriter(entry.key);
+    if (entry.isTouched || entry.isGone) return;
+    entry.isTouched = true;
+    entry.before = entry.value;
+    this.#touched[this.#touchedCount++] = entry;
+  }
+
+  /**
+   * Keeps the open handler's changes, or throws if they cannot be saved.
+   * @returns {boolean} whether there were any
+   */
+  keep() {
+    this.#values.settle();
+    const count = this.#touchedCount;
+    for (let i = 0; i < count; i++) {
+      if (this.#touched[i].bytes > this.#room) this.#measure(this.#touched[i]);
+    }
+    for (let i = 0; i < count; i++) {
+      const entry = this.#touched[i];
+      const isNews = entry.value !== undefined || entry.before !== undefined;
+      if (!entry.isDirty && isNews) {
+        entry.isDirty = true;
+        this.#dirty.push(entry);
+      }
+    }
+    this.#close();
+    return count > 0;
+  }
+
+  /** Undoes the open handler's changes. */
+  discard() {
+    this.#values.undo();
+    this.#swapEntries();
+    for (let i = 0; i < this.#touchedCount; i++) {
+      // It may have been measured with a smaller value.
+      this.#touched[i].bytes = this.#room;
+    }
+    this.#close();
+  }
+
+  get hasChanges() {
+    return this.#dirty.length > 0;
+  }
+
+  /** What finished handlers have changed since the last call, as texts that each fit a message. */
+  takeChanges() {
+    const dirty = this.#dirty;
+    this.#dirty = [];
+    this.#values.undo();
+    this.#swapEntries();
+    const texts = this.#texts(dirty);
+    this.#swapEntries();
+    this.#values.redo();
+    for (const entry of dirty) {
+      entry.isDirty = false;
+      if (entry.value === undefined && !entry.isTouched) this.#drop(entry);
+    }
+    return texts;
+  }
+
+  /**
+   * @param {Entry[]} entries
+   * @returns {string[]}
+   */
+  #texts(entries) {
+    const keys = [];
+    const values = [];
+    const removed = [];
+    for (const { key, value } of entries) {
+      if (value === undefined) removed.push(key);
+      else {
+        keys.push(key);
+        values.push(value);
+      }
+    }
+    const text = writeChanges({ keys, values, removed });
+    const fits = 3 * text.length <= this.#room || messageBytes(text) <= this.#room;
+    if (fits || entries.length === 1) return [text];
+    const half = entries.length >> 1;
+    return [...this.#texts(entries.slice(0, half)), ...this.#texts(entries.slice(half))];
+  }
+
+  /** @param {Entry} entry */
+  #measure(entry) {
+    const text = writeChanges({ keys: [entry.key], values: [entry.value ?? null], removed: [] });
+    entry.bytes = VALUE_BYTES + messageBytes(text);
+    if (entry.bytes <= this.#room) return;
+    const limit = this.#room + ENVELOPE_BYTES;
+    throw aboutKey(entry.key, new Refusal(`it exceeds the frame limit of ${limit} bytes`));
+  }
+
+  #swapEntries() {
+    for (let i = 0; i < this.#touchedCount; i++) {
+      const entry = this.#touched[i];
+      const { before, value } = entry;
+      this.size += Number(before !== undefined) - Number(value !== undefined);
+      entry.value = before;
+      entry.before = value;
+    }
+  }
+
+  #close() {
+    for (let i = 0; i < this.#touchedCount; i++) {
+      const entry = this.#touched[i];
+      entry.isTouched = false;
+      entry.before = undefined;
+      if (entry.value === undefined && !entry.isDirty) this.#drop(entry);
+    }
+    this.#touchedCount = 0;
+    this.#values.forget();
+  }
+
+  /** @param {Value} key */
+  #create(key) {
+    try {
+      const entry = new Entry(copyOf(this.#keys.normal(key)));
+      this.#keys.check(entry.key);
+      const text = isObject(entry.key) ? valueText(entry.key) : undefined;
+      if (text === undefined) this.#byScalar.set(entry.key, entry);
+      else this.#byText.set(text, entry);
+      entry.bytes = 2 * VALUE_BYTES + CHARACTER_BYTES * (text ?? String(entry.key)).length;
+      this.#lastKey = undefined;
+      return entry;
+    } catch (error) {
+      throw aboutKey(key, error, "use");
+    }
+  }
+
+  /** @param {Entry} entry */
+  #drop(entry) {
+    entry.isGone = true;
+    if (isObject(entry.key)) this.#byText.delete(valueText(entry.key));
+    else this.#byScalar.delete(entry.key);
+    this.#lastKey = undefined;
+  }
+}
+
+/** @param {unknown} value */
+function isObject(value) {
+  return typeof value === "object" && value !== null;
+}
+
+/** @param {string} text */
+function messageBytes(text) {
+  return Buffer.byteLength(JSON.stringify(text));
+}
+
+module.exports = { Store };

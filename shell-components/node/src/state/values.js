@@ -1,0 +1,431 @@
+const { checkString } = require("../codec/checks.js");
+const { Refusal } = require("../streams/refusal.js");
+const { aboutKey } = require("./entry.js");
+const { copyLeaf, Leaf, Leaves } = require("./leaves.js");
+const { isLeaf, valueText } = require("./text.js");
+const { View } = require("./view.js");
+
+/** @import { Value } from "../../types/index.js" */
+/** @import { Entry } from "./entry.js" */
+/** @import { Store } from "./store.js" */
+/** @typedef {string | number | symbol} Name */
+
+/** No less than the bytes of a number, or of the tags and punctuation around another value. */
+const VALUE_BYTES = 64;
+/** A character may be escaped in state text, and that again in a message. */
+const CHARACTER_BYTES = 7;
+const ABSENT = Symbol("absent");
+
+/**
+ * The arrays and objects in the state. Each is stored as plain data that has one place, and that
+ * the component sees only through a View. One that the component made stays its own until the
+ * handler ends or reads it back. Then it is copied, and frozen, since changes to it would be lost.
+ */
+class Values {
+  /** Whether the open handler has had anything to do with an object. */
+  isBusy = false;
+  #store;
+  #maxDepth;
+  /** @type {WeakMap<object, View | Leaf>} */
+  #trackers = new WeakMap();
+  #leaves = new Leaves();
+  /** @type {(() => void)[]} Each undoes a change, and redoes it when it is called again. */
+  #swaps = [];
+  /** @type {{holder: Value, name: Name, value: object, entry: Entry, depth: number}[]} */
+  #given = [];
+  /** @type {Set<object>} */
+  #uncopied = new Set();
+  /** @type {Set<Entry>} Those that may have a hole, or an object that has another place too. */
+  #rearranged = new Set();
+  /** @type {{stored: Value[], index: number, entry: Entry}[]} */
+  #holes = [];
+  /** @type {Leaf[]} */
+  #changedLeaves = [];
+
+  /**
+   * @param {Store} store
+   * @param {number} maxDepth
+   */
+  constructor(store, maxDepth) {
+    this.#store = store;
+    this.#maxDepth = maxDepth;
+  }
+
+  /**
+   * What the component gets for a stored value.
+   * @param {Value} holder an entry, array or object
+   * @param {Name} name
+   * @param {Entry} entry
+   * @param {number} depth
+   * @returns {Value}
+   */
+  show(holder, name, entry, depth) {
+    let stored = holder[name];
+    if (stored === null) return null;
+    if (this.#uncopied.size > 0 && this.#uncopied.has(stored)) {
+      stored = this.#adopt(holder, name, entry, depth);
+    }
+    const tracker = this.#trackers.get(stored) ?? this.#track(stored, entry, depth);
+    if (tracker instanceof Leaf) this.#leaves.lent.add(tracker);
+    return tracker.face;
+  }
+
+  /**
+   * What to store for a value that the component puts in a place.
+   * @param {Value} value
+   * @param {Value} holder
+   * @param {Name} name
+   * @param {Entry} entry
+   * @param {number} depth
+   */
+  accept(value, holder, name, entry, depth) {
+    try {
+      if (typeof name === "string" && holder !== entry) this.#scalar(name, entry);
+      if (typeof value !== "object" || value === null) return this.#scalar(value, entry);
+    } catch (error) {
+      throw aboutKey(entry.key, holder === entry ? error : Refusal.within(error, String(name)));
+    }
+    this.isBusy = true;
+    const tracker = this.#trackerOf(value);
+    if (tracker) {
+      if (holder[name] !== tracker.stored) this.#rearranged.add(entry);
+      return tracker.stored;
+    }
+    this.#uncopied.add(value);
+    this.#given.push({ holder, name, value, entry, depth });
+    return value;
+  }
+
+  /**
+   * @param {View} view
+   * @param {string | number} name
+   * @param {Value} value
+   */
+  write({ stored, entry, depth, isArray }, name, value) {
+    this.#store.touch(entry);
+    const accepted = this.accept(value, stored, name, entry, depth + 1);
+    if (isArray && Number(name) >= stored.length) {
+      if (Number(name) > stored.length) this.#rearranged.add(entry);
+      this.#change(stored, "length", Number(name) + 1);
+    }
+    this.#change(stored, name, accepted);
+  }
+
+  /**
+   * @param {View} view
+   * @param {Name} name
+   */
+  remove({ stored, entry, isArray }, name) {
+    this.#store.touch(entry);
+    this.#change(stored, name, ABSENT);
+    // An array's own methods delete just before they shorten it.
+    if (isArray) this.#holes.push({ stored, index: Number(name), entry });
+  }
+
+  /**
+   * @param {View} view
+   * @param {number} length
+   */
+  resize({ stored, entry }, length) {
+    if (length === stored.length) return;
+    this.#store.touch(entry);
+    if (length > stored.length) this.#rearranged.add(entry);
+    for (let i = stored.length - 1; i >= Math.max(length, 0); i--) this.#change(stored, i, ABSENT);
+    this.#change(stored, "length", length);
+  }
+
+  /** @param {View} view of an array that is not empty */
+  shift({ stored, entry }) {
+    this.#store.touch(entry);
+    // What was given is found again by its index.
+    for (const given of this.#given) if (given.holder === stored) this.#adoptIfThere(given);
+    const first = stored[0];
+    let isDone = false;
+    this.#apply(() => {
+      if (isDone) stored.unshift(first);
+      else stored.shift();
+      isDone = !isDone;
+    });
+  }
+
+  /** Makes what the open handler leaves behind fit to be saved, or throws. */
+  settle() {
+    if (!this.#leaves.isEmpty) this.#noteLeaves();
+    if (this.isBusy) this.#settleObjects();
+    if (!this.#leaves.isEmpty) this.#settleLeaves();
+  }
+
+  #settleObjects() {
+    for (const given of this.#given) this.#adoptIfThere(given);
+    for (const { stored, index, entry } of this.#holes) {
+      if (index < stored.length && stored[index] === undefined) this.#rearranged.add(entry);
+    }
+    if (this.#rearranged.size === 0) return;
+    const seen = new Set();
+    for (const entry of this.#rearranged) this.#claimAll(entry, seen);
+  }
+
+  /** Takes back the open handler's changes. */
+  undo() {
+    this.#noteLeaves();
+    for (let i = this.#swaps.length - 1; i >= 0; i--) this.#swaps[i]();
+  }
+
+  redo() {
+    for (const swap of this.#swaps) swap();
+  }
+
+  /** Ends the open handler, after `settle` or `undo`. */
+  forget() {
+    if (this.#leaves.lent.size > 0) this.#leaves.lent.clear();
+    if (!this.isBusy) return;
+    this.isBusy = false;
+    this.#swaps = [];
+    this.#given = [];
+    this.#holes = [];
+    this.#changedLeaves = [];
+    if (this.#uncopied.size > 0) this.#uncopied.clear();
+    if (this.#rearranged.size > 0) this.#rearranged.clear();
+  }
+
+  /** @param {() => void} swap */
+  #apply(swap) {
+    swap();
+    this.#swaps.push(swap);
+    this.isBusy = true;
+  }
+
+  /**
+   * @param {Value} holder
+   * @param {Name} name
+   * @param {Value} value
+   */
+  #change(holder, name, value) {
+    let other = value;
+    this.#apply(() => {
+      const present = Object.hasOwn(holder, name) ? holder[name] : ABSENT;
+      if (other === ABSENT) delete holder[name];
+      else put(holder, name, other);
+      other = present;
+    });
+  }
+
+  /**
+   * @param {Value} value
+   * @param {Entry} entry
+   */
+  #scalar(value, entry) {
+    entry.bytes += VALUE_BYTES;
+    if (typeof value === "string") entry.bytes += CHARACTER_BYTES * checkString(value).length;
+    else if (typeof value !== "number") entry.bytes += valueText(value).length;
+    return value;
+  }
+
+  /** @param {object} value */
+  #trackerOf(value) {
+    const tracker = isLeaf(value) ? this.#trackers.get(value) : View.behind(value);
+    if (tracker instanceof Leaf) this.#leaves.lent.add(tracker);
+    return tracker && this.#trackers.get(tracker.stored) === tracker ? tracker : undefined;
+  }
+
+  /**
+   * @param {Value} stored
+   * @param {Entry} entry
+   * @param {number} depth
+   */
+  #track(stored, entry, depth) {
+    const tracker = isLeaf(stored) ? new Leaf(stored, entry) : new View(this, stored, entry, depth);
+    this.#trackers.set(stored, tracker);
+    if (tracker instanceof Leaf) this.#leaves.add(tracker);
+    return tracker;
+  }
+
+  /** @param {{holder: Value, name: Name, value: object, entry: Entry, depth: number}} given */
+  #adoptIfThere({ holder, name, value, entry, depth }) {
+    if (holder[name] === value) this.#adopt(holder, name, entry, depth);
+  }
+
+  /**
+   * @param {Value} holder
+   * @param {Name} name
+   * @param {Entry} entry
+   * @param {number} depth
+   */
+  #adopt(holder, name, entry, depth) {
+    const value = holder[name];
+    try {
+      put(holder, name, this.#copy(value, entry, depth, true));
+    } catch (error) {
+      throw aboutKey(entry.key, holder === entry ? error : Refusal.within(error, String(name)));
+    }
+    return holder[name];
+  }
+
+  /**
+   * @param {Value} value
+   * @param {Entry} entry
+   * @param {number} depth
+   * @param {boolean} isGiven whether it is the component's, or else a second use of a stored one
+   * @returns {Value}
+   */
+  #copy(value, entry, depth, isGiven) {
+    if (typeof value !== "object" || value === null) return this.#scalar(value, entry);
+    const tracker = isGiven && this.#trackerOf(value);
+    if (tracker) {
+      this.#rearranged.add(entry);
+      return tracker.stored;
+    }
+    const prototype = Object.getPrototypeOf(value);
+    if (LEAF_PROTOTYPES.includes(prototype)) {
+      this.#scalar(value, entry);
+      if (!isGiven) return copyLeaf(value);
+      const isBare = prototype === Uint8Array.prototype;
+      const stored = isBare ? Buffer.from(value.buffer, value.byteOffset, value.length) : value;
+      return this.#track(stored, entry, depth).stored;
+    }
+    const isArray = prototype === Array.prototype;
+    if (!isArray && prototype !== Object.prototype && prototype !== null) {
+      throw Refusal.expected("a plain object, an array, a Date or a Buffer", value);
+    }
+    this.#checkDepth(depth);
+    entry.bytes += VALUE_BYTES;
+    /** @type {Value} */
+    const copy = isArray ? [] : {};
+    eachMember(value, (name) => {
+      if (!isArray) this.#scalar(name, entry);
+      put(copy, name, this.#copy(value[name], entry, depth + 1, isGiven));
+    });
+    if (isGiven && !View.behind(value)) Object.freeze(value);
+    return copy;
+  }
+
+  /** @param {number} depth */
+  #checkDepth(depth) {
+    if (depth < this.#maxDepth) return;
+    throw new Refusal(`the value is nested more than ${this.#maxDepth} deep, or contains itself`);
+  }
+
+  /**
+   * Goes through an entry's whole value, and copies what has an earlier place.
+   * @param {Entry} entry
+   * @param {Set<object>} seen entries and stored objects
+   */
+  #claimAll(entry, seen) {
+    if (seen.has(entry) || entry.value === undefined) return;
+    seen.add(entry);
+    try {
+      this.#claim(entry, "value", entry, 0, seen);
+    } catch (error) {
+      throw aboutKey(entry.key, error);
+    }
+  }
+
+  /**
+   * @param {Value} holder
+   * @param {Name} name
+   * @param {Entry} entry
+   * @param {number} depth
+   * @param {Set<object>} seen
+   */
+  #claim(holder, name, entry, depth, seen) {
+    const stored = holder[name];
+    if (typeof stored !== "object" || stored === null) return void this.#scalar(stored, entry);
+    const tracker = this.#trackers.get(stored);
+    // The key that had it keeps it, so that references to it go on meaning that key.
+    if (tracker) this.#claimAll(tracker.entry, seen);
+    if (seen.has(stored)) {
+      this.#store.touch(entry);
+      const copy = this.#copy(stored, entry, depth, false);
+      if (holder === entry) entry.value = copy;
+      else this.#change(holder, name, copy);
+      return;
+    }
+    seen.add(stored);
+    if (tracker && tracker.entry !== entry) this.#change(tracker, "entry", entry);
+    if (tracker && tracker.depth !== depth) this.#change(tracker, "depth", depth);
+    if (isLeaf(stored)) return void this.#scalar(stored, entry);
+    this.#checkDepth(depth);
+    eachMember(stored, (member) => {
+      this.#scalar(member, entry);
+      this.#claim(stored, member, entry, depth + 1, seen);
+    });
+  }
+
+  #settleLeaves() {
+    for (const { entry, stored } of this.#changedLeaves) {
+      if (!holds(entry.value, stored)) continue;
+      this.#store.touch(entry);
+      try {
+        this.#scalar(stored, entry);
+      } catch (error) {
+        throw aboutKey(entry.key, error);
+      }
+    }
+    if (this.#leaves.areFew) return;
+    for (const leaf of this.#leaves.audit()) {
+      if (!holds(leaf.entry.value, leaf.stored)) {
+        leaf.fill(copyLeaf(leaf.stored));
+        continue;
+      }
+      leaf.fill(leaf.saved);
+      const reason =
+        "a Date or Buffer was changed through a reference from an earlier handler, " +
+        "and that change is undone: get it from this.state in the handler that changes it";
+      throw aboutKey(leaf.entry.key, new Refusal(reason));
+    }
+  }
+
+  /** Makes changes to Dates and Buffers as easy to undo as any other. */
+  #noteLeaves() {
+    for (const leaf of this.#leaves.suspects()) {
+      if (!leaf.hasChanged()) continue;
+      let other = copyLeaf(leaf.stored);
+      this.#apply(() => {
+        const present = leaf.saved;
+        leaf.fill(other);
+        other = present;
+      });
+      this.#changedLeaves.push(leaf);
+    }
+  }
+}
+
+const LEAF_PROTOTYPES = [Date.prototype, Buffer.prototype, Uint8Array.prototype];
+
+/**
+ * @param {Value} holder
+ * @param {Name} name
+ * @param {Value} value
+ */
+function put(holder, name, value) {
+  if (name !== "__proto__") holder[name] = value;
+  else Object.defineProperty(holder, name, { ...PLAIN_PROPERTY, value });
+}
+
+const PLAIN_PROPERTY = { writable: true, enumerable: true, configurable: true };
+
+/**
+ * @param {Value} holder an array or object
+ * @param {(name: string | number) => void} visit
+ */
+function eachMember(holder, visit) {
+  for (const name of Array.isArray(holder) ? holder.keys() : Object.keys(holder)) {
+    try {
+      visit(name);
+    } catch (error) {
+      throw Refusal.within(error, name);
+    }
+  }
+}
+
+/**
+ * @param {Value} value
+ * @param {object} leaf
+ * @returns {boolean}
+ */
+function holds(value, leaf) {
+  if (typeof value !== "object" || value === null || isLeaf(value)) return value === leaf;
+  return Object.values(value).some((member) => holds(member, leaf));
+}
+
+module.exports = { CHARACTER_BYTES, VALUE_BYTES, Values };
