@@ -59,6 +59,7 @@ final class ComponentReader {
                     null,
                     Map.of(),
                     List.of(),
+                    Optional.empty(),
                     Optional.empty()));
   }
 
@@ -115,6 +116,7 @@ final class ComponentReader {
             tick.orElse(null),
             Settings.read(body, true),
             body.get("tables").map(tables::read).orElse(List.of()),
+            StateRules.read(body, kindKey, spout),
             Optional.empty());
     return body.get("kafka")
         .filter(kafka -> !kindKey.isEmpty() && inputs.isPresent() && !body.misspells("inputs"))
@@ -153,6 +155,7 @@ final class ComponentReader {
         draft.tick(),
         draft.config(),
         draft.tables(),
+        draft.state(),
         messages);
   }
 

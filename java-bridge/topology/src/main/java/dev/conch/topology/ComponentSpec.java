@@ -17,8 +17,9 @@ public record ComponentSpec(
     int parallelism,
     @Nullable Duration tick,
     Map<String, Object> config,
-    List<Table> tables) {
-  /** A component with no side tables. */
+    List<Table> tables,
+    boolean state) {
+  /** A component with no side tables and no state. */
   public ComponentSpec(
       String name,
       Kind kind,
@@ -27,7 +28,7 @@ public record ComponentSpec(
       int parallelism,
       @Nullable Duration tick,
       Map<String, Object> config) {
-    this(name, kind, inputs, outputs, parallelism, tick, config, List.of());
+    this(name, kind, inputs, outputs, parallelism, tick, config, List.of(), false);
   }
 
   public ComponentSpec {
@@ -37,7 +38,8 @@ public record ComponentSpec(
   }
 
   ComponentSpec withKind(Kind other) {
-    return new ComponentSpec(name, other, inputs, outputs, parallelism, tick, config, tables);
+    return new ComponentSpec(
+        name, other, inputs, outputs, parallelism, tick, config, tables, state);
   }
 
   public boolean isSpout() {

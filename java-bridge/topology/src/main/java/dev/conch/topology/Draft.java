@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A component that is read, but not yet connected to the others. Its kind and outputs are missing
- * where a problem was reported, so that its subscribers report no further one.
+ * where a problem was reported, so that its subscribers report no further one. {@code state} is
+ * where the file says that it is stateful.
  */
 record Draft(
     String name,
@@ -20,4 +21,5 @@ record Draft(
     @Nullable Duration tick,
     Map<String, Object> config,
     List<ComponentSpec.Table> tables,
+    Optional<Node> state,
     Optional<MessageFields> messages) {}

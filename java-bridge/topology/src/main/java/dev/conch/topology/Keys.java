@@ -5,7 +5,7 @@ import java.util.List;
 /** The keys that each mapping of a topology file accepts. */
 public final class Keys {
   public static final List<String> TOPOLOGY =
-      List.of("name", "schema", "vars", "config", "components");
+      List.of("name", "schema", "vars", "store", "config", "components");
 
   public static final List<String> COMPONENT =
       List.of(
@@ -22,6 +22,7 @@ public final class Keys {
           "parallelism",
           "tick",
           "tables",
+          "state",
           "config");
 
   /** A component has exactly one of these, but a file may stand in for {@code kafka}. */

@@ -62,7 +62,8 @@ final class Subscriptions {
                           draft.parallelism(),
                           draft.tick(),
                           draft.config(),
-                          draft.tables())));
+                          draft.tables(),
+                          draft.state().isPresent())));
     }
     return components;
   }
@@ -71,6 +72,7 @@ final class Subscriptions {
     Set<Source> seen = new HashSet<>();
     List<Input> resolved = new ArrayList<>();
     InputAgreement agreement = new InputAgreement(draft, types);
+    boolean sound = !types.flawed();
     for (Node node : draft.inputs()) {
       int reports = node.place().reports();
       Optional<Node.Mapping> written = node.asMap("an input", "- from: NAME");
@@ -84,6 +86,10 @@ final class Subscriptions {
           draft.messages().ifPresent(messages -> messages.check(stream, node));
         }
       }
+      sound &= input.isPresent() && node.place().reports() == reports;
+    }
+    if (sound) {
+      draft.state().ifPresent(state -> StateRules.checkInputs(draft, state, resolved));
     }
     return resolved;
   }

@@ -44,6 +44,9 @@ public final class TopologyFile {
 
   private static Optional<TopologySpec> readRoot(
       Node.Mapping written, Path file, Map<String, String> vars, Place place) {
+    if (StoreReader.reportPassword(written, place)) {
+      return Optional.empty();
+    }
     written.allowOnly(Keys.TOPOLOGY);
     Variables variables = new Variables(written.getOrBroken("vars"), vars, place);
     Map<String, Node.Entry> entries = new LinkedHashMap<>(written.byName());
@@ -51,7 +54,7 @@ public final class TopologyFile {
     Node.Mapping root =
         (Node.Mapping) variables.substitute(new Node.Mapping(written.place(), entries));
 
-    if (KafkaReader.reportSecrets(root, place)) {
+    if (KafkaReader.reportSecrets(root, place) || StoreReader.reportPassword(root, place)) {
       // Any further problem could quote a line that holds a secret.
       return Optional.empty();
     }
@@ -61,13 +64,15 @@ public final class TopologyFile {
     KnownTypes types = new KnownTypes(schema.orElse(Schema.EMPTY), place.reports() > reports);
     String name = name(root, file);
     ComponentReader reader = new ComponentReader(name, variables, folder, schema);
+    Map<String, Object> config = Settings.read(root, false);
     return Optional.of(
         new TopologySpec(
             name,
             folder.toAbsolutePath(),
             schema.orElse(Schema.EMPTY),
-            Settings.read(root, false),
-            components(root, reader, types)));
+            config,
+            components(root, reader, types, config),
+            StoreReader.read(root, place)));
   }
 
   private static String name(Node.Mapping root, Path file) {
@@ -99,7 +104,7 @@ public final class TopologyFile {
   }
 
   private static List<ComponentSpec> components(
-      Node.Mapping root, ComponentReader reader, KnownTypes types) {
+      Node.Mapping root, ComponentReader reader, KnownTypes types, Map<String, Object> config) {
     Optional<Node.Mapping> components =
         root.require("components", "add the spouts and bolts under 'components'")
             .asMap("'components'", "{NAME: {command: [python3, spout.py]}}");
@@ -108,6 +113,7 @@ public final class TopologyFile {
     }
     List<Draft> drafts = new ArrayList<>();
     components.get().entries().forEach(entry -> drafts.add(reader.read(entry)));
+    drafts.forEach(draft -> StateRules.checkBatches(draft, config));
     if (drafts.stream().noneMatch(draft -> draft.inputs().isEmpty() || draft.kind().isEmpty())) {
       components
           .get()

@@ -1,5 +1,6 @@
 package dev.conch.topology;
 
+import dev.conch.redis.RedisAddress;
 import dev.conch.streams.Schema;
 import dev.conch.wire.Framing;
 import java.nio.file.Path;
@@ -9,19 +10,32 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * A checked topology file.
  *
  * @param directory the file's folder, absolute; children run there
  * @param components in the order written
+ * @param store where the stateful components keep their state, if it is to outlive the run
  */
 public record TopologySpec(
     String name,
     Path directory,
     Schema schema,
     Map<String, Object> config,
-    List<ComponentSpec> components) {
+    List<ComponentSpec> components,
+    Optional<RedisAddress> store) {
+  /** A topology with no store. */
+  public TopologySpec(
+      String name,
+      Path directory,
+      Schema schema,
+      Map<String, Object> config,
+      List<ComponentSpec> components) {
+    this(name, directory, schema, config, components, Optional.empty());
+  }
+
   public TopologySpec {
     components = List.copyOf(components);
   }
@@ -36,7 +50,7 @@ public record TopologySpec(
     Map<String, Object> settings = new LinkedHashMap<>(config);
     settings.put(key, value);
     return new TopologySpec(
-        name, directory, schema, Collections.unmodifiableMap(settings), components);
+        name, directory, schema, Collections.unmodifiableMap(settings), components, store);
   }
 
   /** This topology, with Kafka sources that join no group, commit nothing and set nothing aside. */
@@ -48,7 +62,17 @@ public record TopologySpec(
               ? component.withKind(new Kind.KafkaRead(read.settings().outsideGroup(), read.json()))
               : component);
     }
-    return new TopologySpec(name, directory, schema, config, changed);
+    return new TopologySpec(name, directory, schema, config, changed, store);
+  }
+
+  /** This topology, with state that lives in the host and ends with the run. */
+  public TopologySpec withoutStore() {
+    return new TopologySpec(name, directory, schema, config, components);
+  }
+
+  /** The components that have {@code state: true}. */
+  public List<ComponentSpec> stateful() {
+    return components.stream().filter(ComponentSpec::state).toList();
   }
 
   /** How a component's child talks. */

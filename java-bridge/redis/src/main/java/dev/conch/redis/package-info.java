@@ -1,0 +1,5 @@
+/** Keeps the state of stateful bolts in Redis. docs/stored-state.md describes what is stored. */
+@NullMarked
+package dev.conch.redis;
+
+import org.jspecify.annotations.NullMarked;
