@@ -1,9 +1,11 @@
 package dev.conch.topology;
 
 import dev.conch.streams.StreamSchema;
+import dev.conch.streams.Type;
 import dev.conch.topology.files.Format;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -46,8 +48,30 @@ public record ComponentSpec(
     return inputs.isEmpty();
   }
 
+  /** The types of a key of the state; none if no input is grouped by fields. */
+  public List<Type> stateKey() {
+    return inputs.stream()
+        .filter(Input::byFields)
+        .findFirst()
+        .map(Input::keyTypes)
+        .orElse(List.of());
+  }
+
   /** A subscription to a stream of the component named {@code from}. */
-  public record Input(String from, StreamSchema stream, Grouping grouping) {}
+  public record Input(String from, StreamSchema stream, Grouping grouping) {
+    boolean byFields() {
+      return grouping.mode() == Grouping.Mode.FIELDS;
+    }
+
+    /** The types of the grouping's columns. */
+    List<Type> keyTypes() {
+      Map<String, Type> columns = new HashMap<>();
+      stream.columns().forEach(column -> columns.put(column.name(), column.type()));
+      return grouping.columns().stream()
+          .map(name -> columns.getOrDefault(name, Type.Scalar.ANY))
+          .toList();
+    }
+  }
 
   /** A stream that the component emits. On a direct one, every emit names its task. */
   public record Output(StreamSchema stream, boolean direct) {}

@@ -85,16 +85,10 @@ final class InputAgreement {
   }
 
   private Key key(Input input, Draft source) {
-    Map<String, Type> columns = new HashMap<>();
-    input.stream().columns().forEach(column -> columns.put(column.name(), column.type()));
-    List<Type> types =
-        input.grouping().columns().stream()
-            .map(name -> columns.getOrDefault(name, Type.Scalar.ANY))
-            .toList();
     boolean fromJson =
         !known.flawed()
             && source.kind().filter(kind -> !(kind instanceof Kind.JvmClass)).isPresent();
-    return new Key(input, types, fromJson);
+    return new Key(input, input.keyTypes(), fromJson);
   }
 
   private void checkKey(Key key, Node at) {

@@ -4,7 +4,6 @@ import dev.conch.streams.Type;
 import dev.conch.streams.file.Node;
 import dev.conch.streams.file.YamlValues;
 import dev.conch.topology.ComponentSpec.Input;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -50,7 +49,7 @@ final class StateRules {
 
   /** {@code inputs} are all of the bolt's, each read with no problem. */
   static void checkInputs(Draft bolt, Node state, List<Input> inputs) {
-    List<Input> keyed = inputs.stream().filter(StateRules::byFields).toList();
+    List<Input> keyed = inputs.stream().filter(Input::byFields).toList();
     if (keyed.isEmpty()) {
       if (bolt.parallelism() > 1) {
         state.report(
@@ -61,12 +60,12 @@ final class StateRules {
       }
       return;
     }
-    List<Type> key = keyTypes(keyed.get(0));
+    List<Type> key = keyed.get(0).keyTypes();
     for (int i = 0; i < inputs.size(); i++) {
       Input input = inputs.get(i);
       Node at = bolt.inputs().get(i);
-      if (byFields(input)) {
-        checkKey(keyTypes(input), key, at);
+      if (input.byFields()) {
+        checkKey(input.keyTypes(), key, at);
       } else if (bolt.parallelism() > 1 && input.grouping().mode() != Grouping.Mode.ALL) {
         at.report(
             "state-grouping",
@@ -89,18 +88,6 @@ final class StateRules {
               .formatted(types, first),
           "give both keys the same types, in the same order");
     }
-  }
-
-  private static boolean byFields(Input input) {
-    return input.grouping().mode() == Grouping.Mode.FIELDS;
-  }
-
-  private static List<Type> keyTypes(Input input) {
-    Map<String, Type> columns = new HashMap<>();
-    input.stream().columns().forEach(column -> columns.put(column.name(), column.type()));
-    return input.grouping().columns().stream()
-        .map(name -> columns.getOrDefault(name, Type.Scalar.ANY))
-        .toList();
   }
 
   private static boolean isScalar(Type type) {

@@ -2,6 +2,7 @@ package dev.conch.topology;
 
 import dev.conch.kafka.KafkaSink;
 import dev.conch.kafka.KafkaSource;
+import dev.conch.redis.RedisStore;
 import dev.conch.storm.ComponentBuilder;
 import dev.conch.storm.ConchBolt;
 import dev.conch.storm.ConchSpout;
@@ -41,11 +42,18 @@ public final class Wiring {
 
   private final TopologySpec spec;
   private final Map<String, String> childEnv;
+  private final String stormId;
 
   /**
    * {@code childEnv} is added to every child's environment, under the component's own {@code env}.
    */
   public Wiring(TopologySpec spec, Map<String, String> childEnv) {
+    this(spec, childEnv, "");
+  }
+
+  /** For a worker, whose topology's id tells the store which deployment is the later one. */
+  public Wiring(TopologySpec spec, Map<String, String> childEnv, String stormId) {
+    this.stormId = stormId;
     this.spec = spec;
     this.childEnv = Map.copyOf(childEnv);
   }
@@ -125,6 +133,11 @@ public final class Wiring {
         .env(env(command))
         .config(component.config());
     SideTables.addTo(builder, spec, component);
+    if (component.state()) {
+      spec.store()
+          .ifPresentOrElse(
+              address -> builder.state(RedisStore.ofDeployment(address, stormId)), builder::state);
+    }
     for (ComponentSpec.Output output : component.outputs()) {
       if (output.direct()) {
         builder.directOutput(output.stream());

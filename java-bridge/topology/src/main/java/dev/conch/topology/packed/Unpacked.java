@@ -52,7 +52,7 @@ public record Unpacked(TopologySpec spec, Map<String, String> environment) {
     return component.kind() instanceof Kind.Write write
         ? FileSink.appending(
             unpacked.lasting(Path.of(write.path()), conf), write.format(), unpacked.spec.schema())
-        : unpacked.make(component);
+        : new Wiring(unpacked.spec, unpacked.environment, context.getStormId()).make(component);
   }
 
   private static Unpacked openInWorker(String codeDir) {
@@ -76,8 +76,8 @@ public record Unpacked(TopologySpec spec, Map<String, String> environment) {
     return place.toString();
   }
 
-  /** One component, as {@link Wiring} builds it. */
-  public IComponent make(ComponentSpec component) {
-    return new Wiring(spec, environment).make(component);
+  /** One component, as {@link Wiring} builds it, but kept away from the store. */
+  public IComponent rehearse(ComponentSpec component) {
+    return new Wiring(spec.withoutStore(), environment).make(component);
   }
 }

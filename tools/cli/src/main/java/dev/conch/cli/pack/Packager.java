@@ -61,6 +61,7 @@ public final class Packager {
     }
     Packager packager = new Packager(TopologyFile.load(file, vars), jar);
     try {
+      packager.checkStore();
       packager.checkPaths();
       packager.addProject(file, vars);
       packager.addLibraries();
@@ -70,6 +71,15 @@ public final class Packager {
       throw Refusal.unusable("cannot make " + jar + ": " + place + Recorder.explain(e));
     }
     return packager.listing.lines();
+  }
+
+  private void checkStore() {
+    if (spec.store().isEmpty() && !spec.stateful().isEmpty()) {
+      throw Refusal.unfit(
+          ("'%s' has state, which would be lost with its worker: add 'store: redis://HOST:PORT'"
+                  + " at the top of the topology file")
+              .formatted(spec.stateful().get(0).name()));
+    }
   }
 
   private void checkPaths() throws IOException {

@@ -113,7 +113,7 @@ final class Rehearsal {
       if (component.kind() instanceof Kind.Command command) {
         // A program named by its absolute path is one that workers are meant to have as it is.
         Unpacked copy = command.command().get(0).startsWith("/") ? unpacked : isolated;
-        Throwable fault = start(component, copy.make(component));
+        Throwable fault = start(component, copy.rehearse(component));
         if (fault == null) {
           started.add(component.name());
         } else {

@@ -6,6 +6,8 @@ import dev.conch.cli.console.Logging;
 import dev.conch.cli.engine.Engine;
 import dev.conch.cli.project.Dependencies;
 import dev.conch.process.Recorder;
+import dev.conch.redis.RedisAddress;
+import dev.conch.redis.StoredState;
 import dev.conch.streams.file.InvalidFileException;
 import dev.conch.streams.file.Problem;
 import dev.conch.topology.ComponentSpec;
@@ -62,11 +64,17 @@ public final class RunCommand implements Callable<Integer> {
           "Reads Kafka as a deployment does: in the consumer group, with commits and dead letters.")
   private boolean joinGroup;
 
+  @Option(
+      names = "--store",
+      description =
+          "Loads and saves state in the file's store, in place of any deployment's tasks.")
+  private boolean useStore;
+
   @Option(names = "--verbose", description = "Shows Storm's own log, and children's debug lines.")
   private boolean verbose;
 
   @Override
-  public Integer call() throws InterruptedException {
+  public Integer call() throws InterruptedException, IOException {
     Logging.install(verbose);
     // Standard output is for results, and sinks write to it directly.
     System.setOut(System.err);
@@ -95,6 +103,14 @@ public final class RunCommand implements Callable<Integer> {
     if (!joinGroup) {
       spec = spec.outsideKafkaGroups();
     }
+    if (!useStore) {
+      spec = spec.withoutStore();
+    } else if (spec.store().isEmpty()) {
+      Console.print("conch run: ", "--store needs 'store: redis://HOST:PORT' in " + file);
+      return ExitCode.USAGE;
+    } else {
+      checkStore(spec, spec.store().get());
+    }
     if (framing != null) {
       spec = spec.withFraming(framing);
     }
@@ -108,6 +124,15 @@ public final class RunCommand implements Callable<Integer> {
       spec = spec.withSetting(Recorder.SETTING, recordings.toAbsolutePath().toString());
     }
     return new Run(spec, Dependencies.install(spec).environment(), limit).execute();
+  }
+
+  /** A task would wait for a store that it cannot use, but whoever starts a run wants to know. */
+  private static void checkStore(TopologySpec spec, RedisAddress store) throws IOException {
+    for (ComponentSpec component : spec.stateful()) {
+      try (StoredState stored = new StoredState(store, spec.name(), component.name())) {
+        stored.checkUsable(component.stateKey());
+      }
+    }
   }
 
   private static void checkFiles(TopologySpec spec) {
