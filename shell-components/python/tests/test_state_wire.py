@@ -106,3 +106,19 @@ def test_a_thread_can_ack_while_no_handler_runs(stateful):
             threading.Timer(0.02, self.ack, [tup]).start()
     """
     assert stateful(code).settle().feed(["a"]).until("ack").ids("ack") == [1]
+
+
+@pytest.mark.parametrize("order", [None, [0, 1] * 150])
+def test_an_input_list_in_the_state_is_not_watched_for_the_rest_of_its_batch(stateful, order):
+    code = """
+    class Subject(Bolt):
+        def process(self, tup):
+            self.state[str(tup.id)] = tup.values.x
+            self.emit([len(self.state._loans)])
+    """
+    group = {"input": 0, "task": 2, "count": 150, "columns": [[[n] for n in range(150)]]}
+    host = stateful(code).settle()
+    host.send({"command": "batch", "id": 1, "groups": [group, group], "order": order})
+    host.settle()
+    assert host.ids("ack") == list(range(1, 301)) and len(state_of(host)) == 300
+    assert max(host.values) <= [3]

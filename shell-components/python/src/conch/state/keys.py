@@ -33,6 +33,8 @@ class Keys:
         """Takes the types of the grouping's columns, or none if any key goes."""
         self._types = types
         self._names = [_required(type_) for type_ in types]
+        # `int` if an integer key is held as it is, which spares it the call of `held`.
+        self.plain_int = None if self._names in (["float"], ["double"]) else int
         # False while every key is held as it is spelt.
         self.wrapped = False
 

@@ -10,6 +10,8 @@ import sys
 from operator import is_
 from typing import Any
 
+from .values import are_small_ints
+
 CONTAINERS = frozenset({list, dict})
 
 # Each list and dict of a value, the outermost first, with a shallow copy of it.
@@ -20,7 +22,8 @@ def lend(saved: Any, snapshot: Snapshot) -> Any:
     """Returns a deep copy, and adds its parts to the snapshot."""
     copy = saved.copy()
     is_list = type(saved) is list
-    if CONTAINERS.isdisjoint(map(type, saved if is_list else saved.values())):
+    items = saved if is_list else saved.values()
+    if (is_list and are_small_ints(saved)) or CONTAINERS.isdisjoint(map(type, items)):
         snapshot.append((copy, saved))
         return copy
     contents = saved.copy()

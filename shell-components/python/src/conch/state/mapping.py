@@ -50,7 +50,7 @@ class State(MutableMapping[Any, Any]):
         self._frame = frame
 
     def get(self, key: Any, default: Any = None) -> Any:
-        if type(key) is not str:
+        if type(key) is not str and type(key) is not self._keys.plain_int:
             key = self._held(key)
         value = self._saved.get(key, ABSENT)
         if type(value) is int:
@@ -72,11 +72,11 @@ class State(MutableMapping[Any, Any]):
         return value
 
     def __setitem__(self, key: Any, value: Any) -> None:
-        if type(key) is not str:
+        if type(key) is not str and type(key) is not self._keys.plain_int:
             key = self._held(key)
         saved = self._saved
         old = saved.get(key, ABSENT)
-        if type(value) is not int or type(old) is not int or abs(value) >= INTEGER_LIMIT:
+        if type(value) is not int or type(old) is not int or value.bit_length() > 64:
             if old is ABSENT:
                 self._check_key(key)
             if type(value) is float or (type(value) is int and abs(value) < INTEGER_LIMIT):
@@ -87,7 +87,7 @@ class State(MutableMapping[Any, Any]):
                     return
                 value = _UNCHECKED
         saved[key] = value
-        self._changes += (key, old, value)
+        self._changes.extend((key, old, value))
 
     def __delitem__(self, key: Any) -> None:
         held = self._held(key)

@@ -6,6 +6,7 @@ import sys
 from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from ..exceptions import StateError
@@ -76,26 +77,26 @@ class Transactions:
 
     def around(self, batch: Batch) -> Batch:
         """The same batch, but asking for its next tuple commits the handler of the last."""
-        # Only a queue lets go of a tuple, whose values may be in the state by then.
-        return batch._replace(tuples=self._committing(deque(batch.tuples), batch))
+        self._on_input = not batch.is_tick
+        return batch._replace(tuples=self._committing(iter(batch.tuples)))
 
-    def _committing(self, tuples: deque[Tuple], batch: Batch) -> Iterator[Tuple]:
-        ids, is_tick = batch.ids, batch.is_tick
-        del batch
-        self._on_input = not is_tick
+    def _committing(self, tuples: Iterator[Tuple]) -> Iterator[Tuple]:
         outbox, state, held = self._outbox, self._state, self._bolt._held_ids
         changes, emits, acks, fails, refusals, applied = outbox.queues
         loans, orphans = state._loans, state._orphans.watched
-        for id_ in ids:
-            tup = tuples.popleft()
+        rest: deque[Tuple] = deque()
+        for tup in chain(tuples, _drained(rest)):
             yield tup
             if loans or orphans or state._snapshots:
                 try:
                     state._settle()
                 except StateError as error:
                     self._bolt._fail_on_exception(error, [tup])
-            if id_ in held and len(changes) > outbox.committed[1] and not is_tick:
-                applied.append(id_)
+                if loans:
+                    # Lets go of the batch's columns, whose lists may be in the state by now.
+                    rest.extend(tuples)
+            if tup[0] in held and len(changes) > outbox.committed[1] and self._on_input:
+                applied.append(tup.id)
             # This is `outbox.mark()`, spelt out because it runs for every tuple.
             outbox.committed = (
                 outbox.worked,
@@ -150,3 +151,8 @@ class Transactions:
         self._bolt._held_ids.update(outbox.acks[acks:])
         del outbox.emits[emits:], outbox.acks[acks:], outbox.refusals[refusals:]
         del outbox.applied[applied:]
+
+
+def _drained(queue: deque[Tuple]) -> Iterator[Tuple]:
+    while queue:
+        yield queue.popleft()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import marshal
 from datetime import datetime, timezone
 from typing import Any
 
@@ -47,6 +48,16 @@ def _in_utc(moment: datetime) -> datetime:
         raise BadValue(str(error)) from None
 
 
+def are_small_ints(items: list[Any]) -> bool:
+    """Several times quicker than asking each item: marshal writes one as `i` and four bytes."""
+    if not items or type(items[0]) is not int:
+        return False
+    try:
+        return marshal.dumps(items, 2)[5::5] == b"i" * len(items)
+    except ValueError:
+        return False
+
+
 class Copier:
     """Checks the values that one handler could have changed, and makes private copies."""
 
@@ -79,8 +90,11 @@ class Copier:
             raise BadValue(f"nested more than {self._max_depth} deep")
         self.seen.add(id(value))
         parts.append(value)
-        self.size += 3
         copy = value.copy()
+        if kind is list and are_small_ints(copy):
+            self.size += _NUMBER_BYTES * len(copy)
+            return copy
+        self.size += 3
         if kind is dict and not self._all_plain(copy, str):
             for name in copy:
                 if type(name) is not str:

@@ -41,7 +41,10 @@ class BatchedCodec:
             total += size
             is_tick = source.is_tick
         order = message.get("order")
-        tuples: Any = map(next, map(groups.__getitem__, order)) if order else chain(*groups)
+        tuples: Any = chain(*groups)
+        if order:
+            # Unlike a map, a chain lets go of the columns when it ends.
+            tuples = chain(map(next, map(groups.__getitem__, order)))
         return Batch(range(first, first + total), tuples, is_tick, readable)
 
     def command(self, message: dict[str, Any]) -> Command:
