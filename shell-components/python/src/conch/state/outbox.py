@@ -22,13 +22,14 @@ class CommittingOutbox(Outbox):
         super().__init__(*args)
         self.changes: list[Any] = []
         self.applied: list[Any] = []
+        # Later steps come first, so that no mark has another thread's ack without its emits.
         self.queues = (
-            self.changes,
-            self.emits,
             self.acks,
             self.fails,
             self.refusals,
             self.applied,
+            self.emits,
+            self.changes,
         )
         # Held while handlers run.
         self.turn = threading.Lock()
@@ -49,7 +50,7 @@ class CommittingOutbox(Outbox):
             self.turn.release()
         if start == end:
             return None
-        changes, emits, acks, fails, refusals, applied = taken
+        acks, fails, refusals, applied, emits, changes = taken
         latest = dict(zip(changes[0::3], changes[2::3]))
         if applied:
             applied = sorted(set(applied).difference(acks, fails))

@@ -82,7 +82,7 @@ class Transactions:
 
     def _committing(self, tuples: Iterator[Tuple]) -> Iterator[Tuple]:
         outbox, state, held = self._outbox, self._state, self._bolt._held_ids
-        changes, emits, acks, fails, refusals, applied = outbox.queues
+        acks, fails, refusals, applied, emits, changes = outbox.queues
         loans, orphans = state._loans, state._orphans.watched
         rest: deque[Tuple] = deque()
         for tup in chain(tuples, _drained(rest)):
@@ -95,17 +95,17 @@ class Transactions:
                 if loans:
                     # Lets go of the batch's columns, whose lists may be in the state by now.
                     rest.extend(tuples)
-            if tup[0] in held and len(changes) > outbox.committed[1] and self._on_input:
+            if tup[0] in held and len(changes) > outbox.committed[-1] and self._on_input:
                 applied.append(tup.id)
             # This is `outbox.mark()`, spelt out because it runs for every tuple.
             outbox.committed = (
                 outbox.worked,
-                len(changes),
-                len(emits),
                 len(acks),
                 len(fails),
                 len(refusals),
                 len(applied),
+                len(emits),
+                len(changes),
             )
 
     def settle(self) -> None:
@@ -116,7 +116,7 @@ class Transactions:
         """Like `settle`, for a handler of several inputs, which it may have left held."""
         self.settle()
         mark = self._savepoint or self._outbox.committed
-        if len(self._outbox.changes) > mark[1]:
+        if len(self._outbox.changes) > mark[-1]:
             self._outbox.applied += [tup.id for tup in tups if tup.id in self._bolt._held_ids]
 
     @contextmanager
@@ -130,7 +130,7 @@ class Transactions:
         outbox, outer = self._outbox, self._savepoint
         mark = self._savepoint = outbox.mark()
         # Committing is safe unless that would send half of the caller's work.
-        alone = outer is None and not self._on_input and mark[1:3] == outbox.committed[1:3]
+        alone = outer is None and not self._on_input and mark[-2:] == outbox.committed[-2:]
         try:
             yield
         finally:
@@ -146,7 +146,7 @@ class Transactions:
         outbox = self._outbox
         mark = self._savepoint or outbox.committed
         snapshots = {} if mark is self._settled_since else self._state._snapshots
-        _, changes, emits, acks, _, refusals, applied = mark
+        _, acks, _, refusals, applied, emits, changes = mark
         self._state._undo(changes, snapshots)
         self._bolt._held_ids.update(outbox.acks[acks:])
         del outbox.emits[emits:], outbox.acks[acks:], outbox.refusals[refusals:]
