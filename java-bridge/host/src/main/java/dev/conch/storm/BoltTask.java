@@ -4,11 +4,17 @@ import dev.conch.process.BoltConversation;
 import dev.conch.process.BoltOutput;
 import dev.conch.process.ChildFault;
 import dev.conch.process.Input;
+import dev.conch.process.StateKeys;
+import dev.conch.process.StateSettings;
+import dev.conch.process.StoreThread;
+import dev.conch.streams.Type;
 import dev.conch.wire.InputTuple;
 import dev.conch.wire.Source;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.locks.LockSupport;
 import org.apache.storm.task.OutputCollector;
 import org.apache.storm.task.TopologyContext;
 import org.apache.storm.tuple.Tuple;
@@ -19,11 +25,15 @@ import org.jspecify.annotations.Nullable;
  * supervisor's thread calls it, and {@code execute} only fills the inbox.
  */
 final class BoltTask extends HostTask<Tuple> implements BoltOutput<Tuple> {
+  private static final Duration LAST_WRITE = Duration.ofSeconds(1);
+
   private final OutputCollector collector;
   private final BoltConversation<Tuple> conversation;
   private final Map<String, Map<String, Source>> sources = new HashMap<>();
   private volatile boolean ticksStopped;
   private boolean unflushed;
+  private @Nullable StoreThread store;
+  private volatile boolean closing;
 
   BoltTask(
       ComponentSpec spec,
@@ -37,8 +47,40 @@ final class BoltTask extends HostTask<Tuple> implements BoltOutput<Tuple> {
           .computeIfAbsent(source.component(), component -> new HashMap<>())
           .put(source.stream().wireName(), source);
     }
-    conversation = new BoltConversation<>(handshake, settings, supervisor, this);
+    StateSettings state = null;
+    if (spec.stateful) {
+      List<Type> key = TaskState.key(handshake.offer().inputs(), context);
+      StateKeys keys = TaskState.keys(spec, key, context);
+      long maxBytes = new HostConfig(conf).maxStateBytes();
+      if (spec.store != null) {
+        store =
+            new StoreThread(
+                "conch store of task " + context.getThisTaskId(),
+                spec.store.open(TaskState.owner(key, conf, context)),
+                keys,
+                supervisor::wake);
+      }
+      state = new StateSettings(keys, maxBytes, store);
+    }
+    conversation = new BoltConversation<>(handshake, settings, supervisor, this, state);
     supervisor.start(conversation);
+  }
+
+  /** Gives the store a moment for the last changes. Call it once the supervisor has ended. */
+  void closeStore() {
+    if (store == null) {
+      return;
+    }
+    closing = true;
+    boolean interrupted = Thread.interrupted();
+    long deadline = System.nanoTime() + LAST_WRITE.toNanos();
+    while (conversation.drainStore() && System.nanoTime() - deadline < 0) {
+      LockSupport.parkNanos(Duration.ofMillis(1).toNanos());
+    }
+    store.close();
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
   }
 
   void offer(Tuple input) {
@@ -99,9 +141,19 @@ final class BoltTask extends HostTask<Tuple> implements BoltOutput<Tuple> {
   }
 
   @Override
+  public void checkRoute(String stream, int task) {
+    if (task != 0) {
+      requireSubscriber(stream, task);
+    }
+  }
+
+  @Override
   public void ack(Tuple input) {
-    unflushed = true;
-    collector.ack(input);
+    // By then Storm's queues are shut.
+    if (!closing) {
+      unflushed = true;
+      collector.ack(input);
+    }
   }
 
   @Override

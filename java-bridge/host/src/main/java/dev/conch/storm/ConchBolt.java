@@ -75,6 +75,7 @@ public class ConchBolt implements IRichBolt {
   @Override
   public void cleanup() {
     task.close();
+    task.closeStore();
   }
 
   @Override

@@ -25,6 +25,9 @@ public class ConchSpout implements IRichSpout {
   }
 
   private ConchSpout(ComponentSpec spec) {
+    if (spec.stateful) {
+      throw new IllegalArgumentException("only a bolt can have state");
+    }
     this.spec = spec;
   }
 

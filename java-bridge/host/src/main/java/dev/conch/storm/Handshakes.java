@@ -62,6 +62,9 @@ final class Handshakes {
             sources,
             List.copyOf(outputs.values()),
             spec.schema);
+    if (spec.stateful) {
+      offer = offer.withState(TaskState.key(sources, context));
+    }
     return new ToChild.Handshake(conf, context.getPIDDir(), describe(context), offer);
   }
 

@@ -14,6 +14,7 @@ import org.apache.storm.Config;
 /** Reads a task's settings out of Storm's configuration. It loads no class of Storm's. */
 public final class HostConfig {
   private static final int MAX_FRAME_BYTES = 1 << 30;
+  private static final long MAX_STATE_BYTES = 1L << 40;
 
   /** Values are walked by recursion, here and in Kryo, on threads with the default stack. */
   private static final int MAX_DEPTH = 900;
@@ -52,6 +53,10 @@ public final class HostConfig {
         number("conch.max.depth", Limits.DEFAULT.maxDepth(), MAX_DEPTH));
   }
 
+  public long maxStateBytes() {
+    return number("conch.max.state.bytes", Runtime.getRuntime().maxMemory() / 2, MAX_STATE_BYTES);
+  }
+
   public boolean offersBatches() {
     return flag("conch.batch");
   }
@@ -77,6 +82,10 @@ public final class HostConfig {
   }
 
   private int number(String key, int otherwise, int max) {
+    return (int) number(key, (long) otherwise, (long) max);
+  }
+
+  private long number(String key, long otherwise, long max) {
     Object value = conf.get(key);
     if (value == null) {
       return otherwise;
@@ -85,7 +94,7 @@ public final class HostConfig {
     if (number < 1 || number > max) {
       throw invalid(key, "a whole number from 1 to " + max);
     }
-    return (int) number;
+    return number;
   }
 
   private IllegalArgumentException invalid(String key, String expected) {

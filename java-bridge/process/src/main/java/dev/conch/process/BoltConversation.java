@@ -22,12 +22,16 @@ public final class BoltConversation<T> extends Conversation {
   /** Batches stay well under the frame limit, and so do the replies of a bolt that relays them. */
   private static final long MAX_BATCH_WEIGHT = 1 << 20;
 
+  /** How many children a stateful bolt's tick may be lost with before it is dropped. */
+  private static final int TICK_ATTEMPTS = 3;
+
   private final BoltOutput<T> output;
   private final Ticks ticks;
   private final long maxBatchWeight;
   private final Deque<Input<T>> waiting = new ArrayDeque<>();
 
-  private final Suspects<T> suspects = new Suspects<>();
+  private final Suspects<T> suspects;
+  private final @Nullable BoltState<T> state;
   private final TimeoutReview timeouts;
 
   private HeldInputs<T> held = new HeldInputs<>();
@@ -38,10 +42,28 @@ public final class BoltConversation<T> extends Conversation {
   private long nextSystemId = -1;
   private long lastTickPosition;
   private long lastHeartbeatAt;
+  private @Nullable Input<T> lastTick;
+  private boolean restoring;
+  private boolean headway;
 
   public BoltConversation(
       ToChild.Handshake handshake, Settings settings, Effects effects, BoltOutput<T> output) {
+    this(handshake, settings, effects, output, null);
+  }
+
+  /** {@code keeping} is given exactly if the handshake offers state. */
+  public BoltConversation(
+      ToChild.Handshake handshake,
+      Settings settings,
+      Effects effects,
+      BoltOutput<T> output,
+      @Nullable StateSettings keeping) {
     super(handshake, settings, effects);
+    this.state =
+        keeping == null
+            ? null
+            : new BoltState<>(keeping, handshake.offer().limits(), effects, output);
+    this.suspects = new Suspects<>(keeping != null);
     List<Source> inputs = handshake.offer().inputs();
     this.output = output;
     this.timeouts = new TimeoutReview(settings.messageTimeout());
@@ -60,25 +82,48 @@ public final class BoltConversation<T> extends Conversation {
 
   /**
    * How many inputs may be in flight: the window, and as many again to make the next batches from.
+   * With a store, there are also those of the write in flight and of the next.
    */
   public int capacity() {
-    return 2 * settings.window(form()) + timeouts.overflow();
+    return (state != null && state.hasStore() ? 6 : 2) * settings.window(form())
+        + timeouts.overflow();
   }
 
   /** Whether a new input would be sent at once. */
   public boolean hasRoom() {
-    return isReady() && !suspects.inTrial() && window.room(Integer.MAX_VALUE) > 0;
+    return isReady() && !isStalled() && !suspects.inTrial() && window.room(Integer.MAX_VALUE) > 0;
   }
 
   public void stopTicks() {
     ticks.stop();
   }
 
+  /** For a task that is closing: moves its last writes on, and returns whether any are left. */
+  public boolean drainStore() {
+    if (state == null) {
+      return false;
+    }
+    state.advance(lastProgress(), false);
+    return state.unstored() > 0 && !state.isReplaced();
+  }
+
+  private boolean isStalled() {
+    return state != null && state.isStalled();
+  }
+
+  private boolean isLoading() {
+    return state != null && !state.isLoaded();
+  }
+
+  private long unworked() {
+    return (long) waiting.size() + suspects.size() + window.unworked();
+  }
+
   @Override
   public ChildStatus status() {
     return new ChildStatus(
-        waitingFor(),
-        (long) waiting.size() + suspects.size() + window.unworked(),
+        isLoading() ? "its state from the store" : waitingFor(),
+        unworked() + (state == null ? 0 : state.unstored()),
         held.undecided(),
         false);
   }
@@ -86,12 +131,33 @@ public final class BoltConversation<T> extends Conversation {
   @Override
   void greeted(long now) {
     window = newWindow();
-    heartbeat(now);
+    restoring = state != null;
+    if (!restoring) {
+      heartbeat(now);
+    }
+  }
+
+  /** Sends the state as fast as the child reads it, so that no second copy piles up. */
+  private long restore(BoltState<T> kept, long now) {
+    if (isLoading()) {
+      restartStartClock(now);
+      return now + SECOND;
+    } else if (effects.isCongested()) {
+      return now + MILLISECOND;
+    }
+    String part = kept.nextPart();
+    if (part == null) {
+      restoring = false;
+      heartbeat(now);
+    } else {
+      send(new ToChild.State(part));
+    }
+    return now;
   }
 
   @Override
   void synced(boolean afterError, long now) {
-    if (!isReady() && !afterError) {
+    if (!isReady() && !afterError && !restoring) {
       becomeReady();
       ticks.start(now);
     }
@@ -99,26 +165,64 @@ public final class BoltConversation<T> extends Conversation {
   }
 
   @Override
-  void replied(FromChild.Reply reply, long now) throws BrokenFrameException {
-    if (reply.worked() < 0 || reply.worked() > window.unworked()) {
-      throw new BrokenFrameException(
-          "it claims to have worked through "
-              + reply.worked()
-              + " inputs, but had "
-              + window.unworked());
+  void replied(FromChild.Reply reply, long now)
+      throws BrokenFrameException, RefusedCommitException {
+    if (restoring) {
+      throw new BrokenFrameException("it sent a reply before it had all of its state");
     }
-    for (Emit emit : reply.emits()) {
-      emit(emit);
+    List<FromChild.Reply> replies = state == null ? List.of(reply) : state.gather(reply, emitCheck);
+    long worked = 0;
+    for (FromChild.Reply part : replies) {
+      worked += part.worked();
+      if (part.worked() < 0 || worked > window.unworked()) {
+        throw new BrokenFrameException(
+            "it claims to have worked through " + worked + " inputs, but had " + window.unworked());
+      }
     }
-    reply.fails().forEach(id -> settle(id, false, now));
-    reply.acks().forEach(id -> settle(id, true, now));
-    window.workedUpTo(window.worked() + reply.worked(), now, held::workedThrough);
+    if (state == null) {
+      reply.emits().forEach(emit -> emit(emit, null));
+    } else if (!replies.isEmpty()) {
+      commit(state, replies);
+    }
+    for (FromChild.Reply part : replies) {
+      part.applied().forEach(held::markApplied);
+      part.fails().forEach(id -> settle(id, false, now));
+      part.acks().forEach(id -> settle(id, true, now));
+    }
+    window.workedUpTo(window.worked() + worked, now, held::workedThrough);
   }
 
-  private void emit(Emit emit) {
+  /** One bad emit refuses it all: if its input's change were kept, a replay would count twice. */
+  private void commit(BoltState<T> kept, List<FromChild.Reply> replies)
+      throws BrokenFrameException, RefusedCommitException {
+    List<Emit> emits = new ArrayList<>();
+    replies.forEach(reply -> emits.addAll(reply.emits()));
+    String[] streams = new String[emits.size()];
+    for (int i = 0; i < streams.length; i++) {
+      Emit emit = emits.get(i);
+      try {
+        streams[i] = emitCheck.check(emit);
+        output.checkRoute(streams[i], emit.task());
+        anchors(emit);
+      } catch (ValueException | RuntimeException e) {
+        throw new RefusedCommitException(emitCheck.refusal(emit, e));
+      }
+    }
+    try {
+      kept.change(replies);
+    } catch (ValueException e) {
+      throw new RefusedCommitException(String.valueOf(e.getMessage()));
+    }
+    for (int i = 0; i < streams.length; i++) {
+      emit(emits.get(i), streams[i]);
+    }
+  }
+
+  /** {@code checked} is the emit's stream, if it has passed its check already. */
+  private void emit(Emit emit, @Nullable String checked) {
     List<Integer> tasks = List.of();
     try {
-      String stream = emitCheck.check(emit);
+      String stream = checked != null ? checked : emitCheck.check(emit);
       tasks = output.emit(stream, anchors(emit), emit.values(), emit.task());
     } catch (ValueException | RuntimeException e) {
       effects.report(ChildFault.Kind.REFUSED, emitCheck.refusal(emit, e));
@@ -162,9 +266,17 @@ public final class BoltConversation<T> extends Conversation {
     if (input.refused) {
       return;
     } else if (acked) {
-      output.ack(input.handle);
+      ack(input);
     } else {
       output.fail(input.handle);
+    }
+  }
+
+  private void ack(Input<T> input) {
+    if (state == null) {
+      output.ack(input.handle);
+    } else {
+      state.ack(input);
     }
   }
 
@@ -177,8 +289,16 @@ public final class BoltConversation<T> extends Conversation {
   @Override
   long advance(long now) {
     long wakeAt = reviewBacklog(now);
+    if (state != null) {
+      wakeAt = Math.min(wakeAt, state.advance(now, isReady() && unworked() > 0));
+      if (restoring) {
+        return Math.min(wakeAt, restore(state, now));
+      }
+    }
     if (!isReady()) {
       return heartbeats.inDoubt() ? Math.min(wakeAt, keepAlive(now)) : wakeAt;
+    } else if (isStalled()) {
+      return Math.min(wakeAt, keepAlive(now));
     }
     // Ticks do not pile up behind a slow child: the next waits until the last is worked through.
     if (lastTickPosition <= window.worked()) {
@@ -201,7 +321,7 @@ public final class BoltConversation<T> extends Conversation {
   private void sendWaiting(long now) {
     for (int room = window.room(waiting.size()); room > 0; room = window.room(waiting.size())) {
       if (ticks.matches(waiting.element().tuple)) {
-        tick(waiting.remove().tuple, now);
+        tick(waiting.remove(), now);
         continue;
       }
       List<Input<T>> batch = nextBatch(room);
@@ -274,7 +394,9 @@ public final class BoltConversation<T> extends Conversation {
     sendBatch(new ToChild.Batch(firstId, tuples), inputs, now);
   }
 
-  private void tick(@Nullable InputTuple fromStorm, long now) {
+  private void tick(@Nullable Input<T> offered, long now) {
+    InputTuple fromStorm = offered == null ? null : offered.tuple;
+    lastTick = offered;
     sendBatch(
         new ToChild.Batch(nextSystemId--, List.of(ticks.tuple(fromStorm, form()))), List.of(), now);
     lastTickPosition = window.sent();
@@ -321,7 +443,9 @@ public final class BoltConversation<T> extends Conversation {
     for (; excess > 0; excess--) {
       Input<T> oldest = held.oldest();
       held.forget(oldest);
-      if (oldest.tracked && !oldest.refused) {
+      if (oldest.applied && !oldest.refused) {
+        ack(oldest);
+      } else if (oldest.tracked && !oldest.refused) {
         output.fail(oldest.handle);
         failed++;
       }
@@ -338,20 +462,37 @@ public final class BoltConversation<T> extends Conversation {
 
   private long reviewBacklog(long now) {
     if (now >= timeouts.dueAt()) {
-      Stream<Input<T>> backlog =
-          isPromising()
-              ? Stream.concat(window.inputs(), Stream.concat(suspects.inputs(), waiting.stream()))
-              : Stream.empty();
       timeouts
-          .review(backlog, settings.window(form()), nextInputId, now)
+          .review(backlog(), settings.window(form()), nextInputId, now)
           .forEach(input -> output.resetTimeout(input.handle));
     }
     return timeouts.dueAt();
   }
 
+  /** The inputs that wait through no fault of their own. */
+  private Stream<Input<T>> backlog() {
+    if (state != null && state.isReplaced()) {
+      return Stream.empty();
+    }
+    Stream<Input<T>> unstored = state == null ? Stream.empty() : state.waitingAcks();
+    if (!isPromising() && !isStalled()) {
+      return unstored;
+    }
+    // A stalled child gets no ticks, so it cannot let go of what it holds.
+    Stream<Input<T>> given = isStalled() ? held.undecidedInputs().stream() : window.inputs();
+    return Stream.of(unstored, given, suspects.inputs(), waiting.stream()).flatMap(part -> part);
+  }
+
+  @Override
+  boolean madeHeadway() {
+    return headway;
+  }
+
   @Override
   @Nullable String owed() {
-    if (window.unworked() > 0) {
+    if (restoring) {
+      return isLoading() ? null : "it to read its state";
+    } else if (window.unworked() > 0) {
       return "it to work through "
           + window.unworked()
           + (window.unworked() == 1 ? " input" : " inputs");
@@ -361,7 +502,21 @@ public final class BoltConversation<T> extends Conversation {
 
   @Override
   @Nullable String forgetChild() {
-    Input<T> culprit = suspects.accuse(held.undecidedInputs());
+    List<Input<T>> lost = held.undecidedInputs();
+    if (state != null) {
+      state.forgetChild();
+      restoring = false;
+      lost.stream().filter(input -> input.applied).forEach(this::ack);
+      lost = lost.stream().filter(input -> !input.applied).toList();
+      // A run's last tick does not come again by itself.
+      if (lastTick != null
+          && lastTickPosition > window.worked()
+          && ++lastTick.crashes < TICK_ATTEMPTS) {
+        waiting.addFirst(lastTick);
+      }
+    }
+    Input<T> culprit = suspects.accuse(lost);
+    headway = state != null && !lost.isEmpty() && window.worked() > 0 && suspects.noneAccused();
     held = new HeldInputs<>();
     heartbeats = new Heartbeats();
     window = newWindow();

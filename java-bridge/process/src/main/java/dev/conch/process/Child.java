@@ -105,6 +105,11 @@ public final class Child {
     writes.add(bytes);
   }
 
+  /** Whether bytes are queued behind those being written. */
+  boolean isCongested() {
+    return !writes.isEmpty();
+  }
+
   /** Closes standard input, once what is queued has been written. */
   public void closeInput() {
     writes.add(CLOSE);

@@ -60,7 +60,8 @@ public abstract sealed class Conversation permits BoltConversation, SpoutConvers
   /** The child has answered the handshake. */
   abstract void greeted(long now);
 
-  abstract void replied(FromChild.Reply reply, long now) throws BrokenFrameException;
+  abstract void replied(FromChild.Reply reply, long now)
+      throws BrokenFrameException, RefusedCommitException;
 
   /** The child sent a sync. pystorm sends one after every error, which answers nothing. */
   abstract void synced(boolean afterError, long now);
@@ -77,6 +78,11 @@ public abstract sealed class Conversation permits BoltConversation, SpoutConvers
   /** Whether the host has room for more of the child's output. */
   boolean listening() {
     return true;
+  }
+
+  /** Whether the child that was just lost did lasting work, so that the next need not wait. */
+  boolean madeHeadway() {
+    return false;
   }
 
   /** How far the task is. */
@@ -104,11 +110,12 @@ public abstract sealed class Conversation permits BoltConversation, SpoutConvers
             handshake.offer().withTables(tables)));
   }
 
-  final void receive(FromChild message, long now) throws BrokenFrameException {
+  final void receive(FromChild message, long now)
+      throws BrokenFrameException, RefusedCommitException {
     if (message instanceof FromChild.ErrorReport error) {
       effects.report(ChildFault.Kind.REPORTED, error.text());
     } else if (message instanceof FromChild.Pid pid) {
-      greet(pid.form(), now);
+      greet(pid, now);
     } else if (phase == Phase.HANDSHAKE) {
       throw new BrokenFrameException("its first message must be its pid");
     } else if (message instanceof FromChild.Reply reply) {
@@ -121,7 +128,8 @@ public abstract sealed class Conversation permits BoltConversation, SpoutConvers
     afterError = message instanceof FromChild.ErrorReport;
   }
 
-  private void greet(Form chosen, long now) throws BrokenFrameException {
+  private void greet(FromChild.Pid pid, long now) throws BrokenFrameException {
+    Form chosen = pid.form();
     if (phase != Phase.HANDSHAKE) {
       throw new BrokenFrameException("it sent its pid twice");
     } else if (chosen == Form.BATCHED && !handshake.offer().batch()) {
@@ -131,6 +139,10 @@ public abstract sealed class Conversation permits BoltConversation, SpoutConvers
           "it ignored the offer that holds its side tables "
               + tableNames
               + " (Conch's libraries read it; Storm's and pystorm do not)");
+    } else if (isStateful() && !(pid.state() && chosen == Form.BATCHED)) {
+      throw new BrokenFrameException(
+          "it did not accept the offer of state, which needs the batched form (conch.batch) and a"
+              + " library that keeps state, as Conch's do");
     }
     form = chosen;
     phase = Phase.FIRST_ANSWER;
@@ -170,13 +182,12 @@ public abstract sealed class Conversation permits BoltConversation, SpoutConvers
   }
 
   final Loss childLost(long now) {
-    ChildFault.Kind kind =
-        phase != Phase.READY
-            ? ChildFault.Kind.START
-            : givenWork ? ChildFault.Kind.CRASH : ChildFault.Kind.IDLE_CRASH;
     String blame = forgetChild();
+    ChildFault.Kind kind = lossKind(blame != null);
     // A bad input is no reason to make the good ones wait, nor is a crash long ago.
-    if (blame != null || (phase == Phase.READY && now - startedAt > Math.max(SECOND, backoff))) {
+    if (blame != null
+        || (phase == Phase.READY
+            && (madeHeadway() || now - startedAt > Math.max(SECOND, backoff)))) {
       backoff = 0;
     }
     long pause = backoff;
@@ -187,6 +198,21 @@ public abstract sealed class Conversation permits BoltConversation, SpoutConvers
             ? "starting a new child"
             : "starting a new child in " + pause / MILLISECOND + " ms";
     return new Loss(kind, blame == null ? restart : blame + "; " + restart, now + pause);
+  }
+
+  private ChildFault.Kind lossKind(boolean blamed) {
+    if (phase != Phase.READY) {
+      return ChildFault.Kind.START;
+    } else if (!givenWork) {
+      return ChildFault.Kind.IDLE_CRASH;
+    } else if (!isStateful()) {
+      return ChildFault.Kind.CRASH;
+    }
+    return blamed ? ChildFault.Kind.BLAMED : ChildFault.Kind.RECOVERED;
+  }
+
+  private boolean isStateful() {
+    return handshake.offer().state() != null;
   }
 
   final @Nullable String waitingFor() {
@@ -217,6 +243,11 @@ public abstract sealed class Conversation permits BoltConversation, SpoutConvers
                   - settings.startTimeout()
                   + Math.min(settings.startTimeout(), settings.timeout()));
     }
+  }
+
+  /** The time that the host took to find a child's state is not the child's. */
+  final void restartStartClock(long now) {
+    startedAt = now;
   }
 
   final void becomeReady() {

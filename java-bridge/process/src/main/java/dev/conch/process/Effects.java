@@ -7,6 +7,11 @@ import dev.conch.wire.ToChild;
 public interface Effects {
   void send(ToChild message, Form form);
 
+  /** Whether what was sent earlier still waits to be written to the child. */
+  default boolean isCongested() {
+    return false;
+  }
+
   /** Reports an error that does not cost the child its life. */
   void report(ChildFault.Kind kind, String problem);
 

@@ -15,6 +15,7 @@ import java.util.stream.IntStream;
 /** Holds a child's emits to the streams that its component declares. */
 public final class EmitCheck {
   private static final String DEFAULT_STREAM = "default";
+  private static final int EMIT_WEIGHT = 128;
 
   private final Map<String, StreamSchema> outputs = new HashMap<>();
   private final List<String> declared;
@@ -61,6 +62,18 @@ public final class EmitCheck {
     conformer.conformTuple(stream, emit.values());
     weigher.weigh(stream, emit.values());
     return stream.wireName();
+  }
+
+  /** About how many bytes an emit takes, whether or not it is good. */
+  long weight(Emit emit) {
+    StreamSchema stream = outputs.get(emit.stream());
+    try {
+      return stream != null && stream.columns().size() == emit.values().size()
+          ? EMIT_WEIGHT + weigher.weigh(stream, emit.values())
+          : EMIT_WEIGHT;
+    } catch (ValueException e) {
+      return EMIT_WEIGHT;
+    }
   }
 
   /** The error for an emit that is not passed on. */

@@ -43,6 +43,13 @@ final class HeldInputs<T> {
     refused++;
   }
 
+  void markApplied(long id) {
+    Input<T> input = inputs.get(id);
+    if (input != null) {
+      input.applied = true;
+    }
+  }
+
   /** The child has worked through this input, so if it is untracked the host may forget it. */
   void workedThrough(Input<T> input) {
     if (!input.tracked && inputs.containsKey(input.id)) {

@@ -14,6 +14,15 @@ public final class Input<T> {
   long weight;
   int crashes;
 
+  /** How many children it has crashed alone. */
+  int strikes;
+
+  /** It was given again after a crash, without a trial. */
+  boolean retried;
+
+  /** Its handler's changes are in the state, so it must not be handled again. */
+  boolean applied;
+
   /** The host has failed it, and the child does not know. */
   boolean refused;
 

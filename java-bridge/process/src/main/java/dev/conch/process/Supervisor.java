@@ -229,12 +229,14 @@ public final class Supervisor implements Effects {
       }
     } catch (BrokenFrameException e) {
       replace(conversation, "broke the protocol: " + e.getMessage(), true);
+    } catch (RefusedCommitException e) {
+      replace(conversation, "sent work that cannot be kept (" + e.getMessage() + ")", true);
     }
     return true;
   }
 
   private void receive(Conversation conversation, FromChild message, long now)
-      throws BrokenFrameException {
+      throws BrokenFrameException, RefusedCommitException {
     if (message instanceof FromChild.Log line) {
       task.log(line);
     } else if (message instanceof FromChild.Stray text) {
@@ -381,6 +383,11 @@ public final class Supervisor implements Effects {
   @Override
   public void send(ToChild message, Form form) {
     encoder.encode(message, form, unsent);
+  }
+
+  @Override
+  public boolean isCongested() {
+    return child != null && child.isCongested();
   }
 
   @Override

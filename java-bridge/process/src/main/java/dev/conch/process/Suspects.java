@@ -20,19 +20,32 @@ final class Suspects<T> {
    */
   private static final int TRIALS_AFTER_CULPRIT = 32;
 
+  /** A replay may count twice, so a stray kill must not get a stateful bolt's input failed. */
+  private static final int STATEFUL_STRIKES = 3;
+
+  private final boolean stateful;
   private final Deque<Input<T>> queue = new ArrayDeque<>();
   private @Nullable Input<T> onTrial;
   private int trialsLeft;
   private int ticksGiven;
   private long trialEndsAt;
 
+  Suspects(boolean stateful) {
+    this.stateful = stateful;
+  }
+
   /** Takes what a lost child held, and returns the input that crashed it alone, if one did. */
   @Nullable Input<T> accuse(List<Input<T>> lost) {
     Input<T> current = onTrial;
-    Input<T> culprit =
-        current != null && lost.contains(current) && (lost.size() == 1 || current.crashes > 1)
-            ? current
-            : null;
+    if (stateful && !inTrial() && trialsLeft == 0 && lost.stream().noneMatch(one -> one.retried)) {
+      retry(lost);
+      return null;
+    }
+    Input<T> culprit = null;
+    if (current != null && lost.contains(current) && (lost.size() == 1 || current.crashes > 1)) {
+      current.strikes++;
+      culprit = current.strikes >= (stateful ? STATEFUL_STRIKES : 1) ? current : null;
+    }
     for (int i = lost.size() - 1; i >= 0; i--) {
       Input<T> input = lost.get(i);
       if (input != culprit) {
@@ -43,6 +56,21 @@ final class Suspects<T> {
     onTrial = null;
     trialsLeft = culprit == null ? Integer.MAX_VALUE : TRIALS_AFTER_CULPRIT;
     return culprit;
+  }
+
+  /**
+   * Most crashes are no input's doing, and trials are slow: the first costs a stateful bolt none.
+   */
+  private void retry(List<Input<T>> lost) {
+    for (int i = lost.size() - 1; i >= 0; i--) {
+      lost.get(i).retried = true;
+      queue.addFirst(lost.get(i));
+    }
+  }
+
+  /** Whether the last crash has put no input on trial. */
+  boolean noneAccused() {
+    return trialsLeft == 0;
   }
 
   /**
@@ -59,6 +87,8 @@ final class Suspects<T> {
       trialsLeft--;
       ticksGiven = 0;
       trialEndsAt = now + TRIAL_NANOS;
+    } else {
+      trialsLeft = 0;
     }
     return onTrial;
   }

@@ -61,6 +61,8 @@ abstract class Script implements Effects {
       }
     } catch (BrokenFrameException e) {
       said.add("broken: " + e.getMessage());
+    } catch (RefusedCommitException e) {
+      said.add("not kept: " + e.getMessage());
     }
     return after(0);
   }
@@ -93,6 +95,8 @@ abstract class Script implements Effects {
                   + batch.firstId()
                   + " "
                   + batch.tuples().stream().map(tuple -> tuple.values().get(0)).toList());
+    } else if (message instanceof ToChild.State state) {
+      said.add("state " + state.text());
     } else if (message instanceof ToChild.TaskIds ids) {
       said.add("tasks " + ids.tasks());
     } else if (message instanceof ToChild.Request request) {

@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -60,7 +61,7 @@ final class BoltTrial extends Trial implements BoltOutput<Long> {
     super(subject, storm, transcript, pidDir);
     this.feed = feed;
     parser = new TupleParser(subject, handshake.offer().limits(), feed.from());
-    bolt = new BoltConversation<>(handshake, settings, supervisor, this);
+    bolt = new BoltConversation<>(handshake, settings, supervisor, this, storm.stateSettings());
     tracked =
         !(storm.conf().get(Config.TOPOLOGY_ACKER_EXECUTORS) instanceof Number ackers
             && ackers.intValue() == 0);
@@ -227,6 +228,11 @@ final class BoltTrial extends Trial implements BoltOutput<Long> {
   public List<Integer> emit(
       String stream, List<Long> anchors, List<@Nullable Object> values, int task) {
     return show(anchors.isEmpty() ? cause() : anchors, stream, values, task, !anchors.isEmpty());
+  }
+
+  @Override
+  public void changed(Map<String, @Nullable String> changes) {
+    changes.forEach((key, value) -> transcript.changed(cause(), key, value));
   }
 
   @Override

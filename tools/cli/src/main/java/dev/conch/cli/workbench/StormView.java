@@ -3,7 +3,10 @@ package dev.conch.cli.workbench;
 import static java.util.Objects.requireNonNull;
 
 import dev.conch.cli.inspect.Tasks;
+import dev.conch.process.StateKeys;
+import dev.conch.process.StateSettings;
 import dev.conch.storm.HostConfig;
+import dev.conch.streams.Type;
 import dev.conch.topology.ComponentSpec;
 import dev.conch.topology.Grouping;
 import dev.conch.topology.Wiring;
@@ -84,7 +87,33 @@ final class StormView {
             subject.sources(),
             subject.component().outputs().stream().map(ComponentSpec.Output::stream).toList(),
             subject.topology().schema());
+    if (subject.component().state()) {
+      offer = offer.withState(stateKey());
+    }
     return new ToChild.Handshake(conf, pidDir.toString(), context(), offer);
+  }
+
+  /** A trial's task starts with no state, and every key is its own. */
+  @Nullable StateSettings stateSettings() throws UsageException {
+    if (!subject.component().state()) {
+      return null;
+    }
+    StateKeys keys = new StateKeys(subject.topology().schema(), stateKey(), 0, 1);
+    try {
+      return new StateSettings(keys, new HostConfig(conf).maxStateBytes(), null);
+    } catch (IllegalArgumentException e) {
+      throw new UsageException(String.valueOf(e.getMessage()));
+    }
+  }
+
+  private List<Type> stateKey() {
+    List<List<Type>> keys =
+        subject.component().inputs().stream()
+            .filter(input -> input.grouping().mode() == Grouping.Mode.FIELDS)
+            .map(input -> StateKeys.types(input.stream(), input.grouping().columns()))
+            .distinct()
+            .toList();
+    return keys.size() == 1 ? keys.get(0) : List.of();
   }
 
   /** The keys of {@code TopologyContext.toJSONString}, without Storm's own streams. */

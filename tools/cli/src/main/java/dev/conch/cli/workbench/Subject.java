@@ -47,7 +47,10 @@ record Subject(TopologySpec topology, ComponentSpec component, Launch launch, bo
 
   /** A command that runs in the current directory. With no {@code input} it is a spout. */
   static Subject of(
-      List<String> command, @Nullable StreamSchema input, List<StreamSchema> outputs) {
+      List<String> command,
+      @Nullable StreamSchema input,
+      List<StreamSchema> outputs,
+      boolean state) {
     Kind kind = new Kind.Command(command, Map.of());
     List<ComponentSpec> components = new ArrayList<>();
     List<ComponentSpec.Input> inputs = new ArrayList<>();
@@ -58,7 +61,8 @@ record Subject(TopologySpec topology, ComponentSpec component, Launch launch, bo
           new ComponentSpec.Input("input", input, new Grouping(Grouping.Mode.SHUFFLE, List.of())));
     }
     ComponentSpec component =
-        new ComponentSpec("component", kind, inputs, outputs(outputs), 1, null, Map.of());
+        new ComponentSpec(
+            "component", kind, inputs, outputs(outputs), 1, null, Map.of(), List.of(), state);
     components.add(component);
     Path here = Path.of("").toAbsolutePath();
     return new Subject(

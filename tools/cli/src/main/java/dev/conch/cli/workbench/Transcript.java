@@ -2,6 +2,7 @@ package dev.conch.cli.workbench;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParser;
 import dev.conch.cli.console.Console;
 import dev.conch.wire.FromChild;
 import dev.conch.wire.JsonValues;
@@ -84,6 +85,27 @@ final class Transcript {
       fails++;
     }
     print(List.of(input), acked ? "ack" : "fail", Map.of(), () -> "");
+  }
+
+  /** A change of the state. Both are JSON, and the value is null for a removal. */
+  synchronized void changed(List<Long> at, String key, @Nullable String value) {
+    Map<String, @Nullable Object> details = new LinkedHashMap<>();
+    details.put("key", parse(key));
+    if (value == null) {
+      print(at, "remove", details, () -> key);
+    } else {
+      details.put("value", parse(value));
+      print(at, "state", details, () -> key + " = " + json(details.get("value")));
+    }
+  }
+
+  private static @Nullable Object parse(String text) {
+    try (JsonParser in = JSON.createParser(text)) {
+      in.nextToken();
+      return JsonValues.read(in);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   synchronized void tick(List<Long> at) {

@@ -43,9 +43,10 @@ import picocli.CommandLine.Spec;
     },
     sortOptions = false)
 public final class TryCommand implements Callable<Integer> {
-  private static final List<String> FOR_BOLTS = List.of("--input", "--from", "--fields");
+  private static final List<String> FOR_BOLTS = List.of("--input", "--from", "--fields", "--state");
   private static final List<String> FOR_SPOUTS = List.of("--count", "--fail");
-  private static final List<String> FOR_COMMANDS = List.of("--spout", "--fields", "--emits");
+  private static final List<String> FOR_COMMANDS =
+      List.of("--spout", "--fields", "--emits", "--state");
 
   @Spec private CommandSpec spec;
 
@@ -79,6 +80,9 @@ public final class TryCommand implements Callable<Integer> {
 
   @Option(names = "--spout", description = "The command is a spout.")
   private boolean spout;
+
+  @Option(names = "--state", description = "The command is a bolt that keeps state.")
+  private boolean state;
 
   @Option(
       names = "--fields",
@@ -146,7 +150,9 @@ public final class TryCommand implements Callable<Integer> {
       return subject.component().isSpout() ? trySpout(subject, scratch) : tryBolt(subject, scratch);
     }
     refuse(List.of("--var"), "a bare command");
-    return spout ? trySpout(Subject.of(words, null, outputs()), scratch) : tryBolt(null, scratch);
+    return spout
+        ? trySpout(Subject.of(words, null, outputs(), false), scratch)
+        : tryBolt(null, scratch);
   }
 
   private int trySpout(Subject subject, Scratch scratch)
@@ -180,7 +186,7 @@ public final class TryCommand implements Callable<Integer> {
       if (subject == null) {
         List<String> names =
             fields.isEmpty() ? lines.firstFields(transcript, typed) : names("--fields", fields);
-        subject = Subject.of(words, StreamSchema.untyped("default", names), outputs);
+        subject = Subject.of(words, StreamSchema.untyped("default", names), outputs, state);
       }
       subject = framed(subject);
       BoltTrial.Feed feed = new BoltTrial.Feed(lines, from, typed, patience);
@@ -218,7 +224,7 @@ public final class TryCommand implements Callable<Integer> {
     if (words.isEmpty()) {
       return Subject.launch(recorded.command(), recorded.directory());
     }
-    return (isBare() ? Subject.of(words, null, List.of()) : fromFile()).launch();
+    return (isBare() ? Subject.of(words, null, List.of(), false) : fromFile()).launch();
   }
 
   /** Whether all the words came after {@code --}. */
