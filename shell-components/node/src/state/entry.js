@@ -11,6 +11,10 @@ class Entry {
   before = undefined;
   /** No less than the bytes of the key and value in a message. */
   bytes = 0;
+  /** Whether an array or object is known to need no tags; saves a walk at each commit. */
+  isPlain = false;
+  /** @type {import("./view.js").View | undefined} The last view of the whole value. */
+  view = undefined;
   isTouched = false;
   /** Whether a finished handler has changed it since the last commit. */
   isDirty = false;

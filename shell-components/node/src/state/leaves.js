@@ -1,9 +1,17 @@
 const { keepOriginal, originalOf } = require("../codec/dates.js");
+const { Refusal } = require("../streams/refusal.js");
+const { aboutKey } = require("./entry.js");
+const { isLeaf } = require("./text.js");
 
+/** @import { Value } from "../../types/index.js" */
 /** @import { Entry } from "./entry.js" */
+/** @import { Journal } from "./journal.js" */
 
 /** How many Dates and Buffers from earlier handlers are compared after each handler. */
 const AUDITS = 8;
+const CHANGED_UNSEEN =
+  "a Date or Buffer was changed through a reference from an earlier handler, " +
+  "and that change is undone: get it from this.state in the handler that changes it";
 
 /** A stored Date or Buffer. No Proxy can stand for one, so it is compared with a copy. */
 class Leaf {
@@ -53,6 +61,14 @@ class Leaves {
   /** @type {WeakRef<Leaf>[]} */
   #known = [];
   #next = 0;
+  /** @type {Leaf[]} Those that the open handler has changed. */
+  changed = [];
+  #journal;
+
+  /** @param {Journal} journal */
+  constructor(journal) {
+    this.#journal = journal;
+  }
 
   /** @param {Leaf} leaf */
   add(leaf) {
@@ -63,32 +79,58 @@ class Leaves {
     return this.#known.length === 0;
   }
 
-  /** Whether every handler is followed by a look at all of them. */
-  get areFew() {
-    return this.#known.length <= AUDITS;
+  /** Puts the open handler's changes in the journal. */
+  noteChanges() {
+    const suspects = this.#areFew ? this.#known.map((each) => each.deref()) : this.lent;
+    for (const leaf of suspects) {
+      if (!leaf?.hasChanged()) continue;
+      let other = copyLeaf(leaf.stored);
+      this.#journal.apply(() => {
+        const present = leaf.saved;
+        leaf.fill(other);
+        other = present;
+      });
+      this.changed.push(leaf);
+    }
   }
 
-  /** Compares the next few in turn, and gives those that have changed. */
+  /** Compares the next few in turn. Who changed one is not known, so the change is refused. */
   audit() {
+    if (this.#areFew) return;
     const known = this.#known;
-    const changed = [];
     for (let n = Math.min(known.length, AUDITS + 2 * this.lent.size); n > 0; n--) {
       if (this.#next >= known.length) this.#next = 0;
       const leaf = known[this.#next].deref();
-      if (leaf?.hasChanged()) changed.push(leaf);
-      if (leaf) this.#next++;
-      else {
+      if (!leaf) {
         known[this.#next] = known[known.length - 1];
         known.pop();
+        continue;
       }
+      this.#next++;
+      if (!leaf.hasChanged() || !holds(leaf.entry.value, leaf.stored)) continue;
+      leaf.fill(leaf.saved);
+      throw aboutKey(leaf.entry.key, new Refusal(CHANGED_UNSEEN));
     }
-    return changed;
   }
 
-  /** All of them if they are few, or else those of the open handler. */
-  suspects() {
-    return this.areFew ? this.#known.flatMap((each) => each.deref() ?? []) : [...this.lent];
+  forget() {
+    if (this.lent.size > 0) this.lent.clear();
+    if (this.changed.length > 0) this.changed = [];
+  }
+
+  get #areFew() {
+    return this.#known.length <= AUDITS;
   }
 }
 
-module.exports = { copyLeaf, Leaf, Leaves };
+/**
+ * @param {Value} value
+ * @param {object} leaf
+ * @returns {boolean}
+ */
+function holds(value, leaf) {
+  if (typeof value !== "object" || value === null || isLeaf(value)) return value === leaf;
+  return Object.values(value).some((member) => holds(member, leaf));
+}
+
+module.exports = { copyLeaf, holds, Leaf, Leaves };

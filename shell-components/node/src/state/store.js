@@ -1,7 +1,7 @@
 const { Refusal } = require("../streams/refusal.js");
 const { aboutKey, Entry } = require("./entry.js");
 const { Keys } = require("./keys.js");
-const { copyOf, readChanges, valueText, writeChanges } = require("./text.js");
+const { copyOf, isPlain, readChanges, valueText, writeChanges } = require("./text.js");
 const { CHARACTER_BYTES, VALUE_BYTES, Values } = require("./values.js");
 
 /** @import { Value } from "../../types/index.js" */
@@ -78,7 +78,9 @@ class Store {
   /** @param {Entry} entry */
   read(entry) {
     const { value } = entry;
-    return typeof value === "object" ? this.#values.show(entry, "value", entry, 0) : value;
+    if (typeof value !== "object") return value;
+    if (entry.view?.stored === value) return entry.view?.face;
+    return this.#values.show(entry, "value", entry, 0);
   }
 
   /**
@@ -179,17 +181,21 @@ class Store {
    * @returns {string[]}
    */
   #texts(entries) {
-    const keys = [];
-    const values = [];
+    const keys = new Array(entries.length);
+    const values = new Array(entries.length);
     const removed = [];
-    for (const { key, value } of entries) {
-      if (value === undefined) removed.push(key);
+    let count = 0;
+    let arePlain = true;
+    for (const entry of entries) {
+      if (entry.value === undefined) removed.push(entry.key);
       else {
-        keys.push(key);
-        values.push(value);
+        keys[count] = entry.key;
+        values[count++] = entry.value;
+        arePlain &&= hasPlainValue(entry);
       }
     }
-    const text = writeChanges({ keys, values, removed });
+    keys.length = values.length = count;
+    const text = writeChanges({ keys, values, removed }, arePlain);
     const fits = 3 * text.length <= this.#room || messageBytes(text) <= this.#room;
     if (fits || entries.length === 1) return [text];
     const half = entries.length >> 1;
@@ -220,6 +226,7 @@ class Store {
       const entry = this.#touched[i];
       entry.isTouched = false;
       entry.before = undefined;
+      if (entry.view && entry.view.stored !== entry.value) entry.view = undefined;
       if (entry.value === undefined && !entry.isDirty) this.#drop(entry);
     }
     this.#touchedCount = 0;
@@ -249,6 +256,14 @@ class Store {
     else this.#byScalar.delete(entry.key);
     this.#lastKey = undefined;
   }
+}
+
+/** @param {Entry} entry */
+function hasPlainValue(entry) {
+  // The open handler's changes to a touched entry are out of sight here.
+  if (!isObject(entry.value) || entry.isTouched) return isPlain(entry.value);
+  entry.isPlain ||= isPlain(entry.value);
+  return entry.isPlain;
 }
 
 /** @param {unknown} value */

@@ -86,7 +86,7 @@ function valueText(value) {
 }
 
 /**
- * Whether JSON.stringify writes a checked value as state text does.
+ * Whether JSON.stringify is sure to write a checked value as state text.
  * @param {Value} value
  * @returns {boolean}
  */
@@ -102,7 +102,7 @@ function isPlain(value) {
   }
   if (isLeaf(value)) return false;
   const keys = Object.keys(value);
-  return !looksTagged(keys) && keys.every((key) => isPlain(value[key]));
+  return keys.every((key) => !key.startsWith("$") && isPlain(value[key]));
 }
 
 /**
@@ -114,14 +114,20 @@ function isLeaf(value) {
   return value instanceof Date || value instanceof Uint8Array;
 }
 
-/** @param {Value[]} values */
-function listText(values) {
-  return isPlain(values) ? JSON.stringify(values) : arrayText(values.map((v) => toCell(v, 0)));
+/**
+ * @param {Value[]} values
+ * @param {boolean} [arePlain]
+ */
+function listText(values, arePlain = isPlain(values)) {
+  return arePlain ? JSON.stringify(values) : arrayText(values.map((v) => toCell(v, 0)));
 }
 
-/** @param {Changes} changes */
-function writeChanges({ keys, values, removed }) {
-  return `{"keys":${listText(keys)},"values":${listText(values)},"removed":${listText(removed)}}`;
+/**
+ * @param {Changes} changes
+ * @param {boolean} [arePlain] of the values, if it is known
+ */
+function writeChanges({ keys, values, removed }, arePlain) {
+  return `{"keys":${listText(keys)},"values":${listText(values, arePlain)},"removed":${listText(removed)}}`;
 }
 
 /**
@@ -170,4 +176,4 @@ function copyOf(value) {
   return readChanges(`{"values":[${valueText(value)}]}`).values[0];
 }
 
-module.exports = { copyOf, isLeaf, readChanges, stateCells, valueText, writeChanges };
+module.exports = { copyOf, isLeaf, isPlain, readChanges, stateCells, valueText, writeChanges };

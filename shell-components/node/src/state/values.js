@@ -1,20 +1,21 @@
 const { checkString } = require("../codec/checks.js");
 const { Refusal } = require("../streams/refusal.js");
 const { aboutKey } = require("./entry.js");
-const { copyLeaf, Leaf, Leaves } = require("./leaves.js");
-const { isLeaf, valueText } = require("./text.js");
+const { ABSENT, Journal, put } = require("./journal.js");
+const { copyLeaf, holds, Leaf, Leaves } = require("./leaves.js");
+const { isLeaf, isPlain, valueText } = require("./text.js");
 const { View } = require("./view.js");
 
 /** @import { Value } from "../../types/index.js" */
 /** @import { Entry } from "./entry.js" */
 /** @import { Store } from "./store.js" */
-/** @typedef {string | number | symbol} Name */
+/** @import { Name } from "./journal.js" */
 
 /** No less than the bytes of a number, or of the tags and punctuation around another value. */
 const VALUE_BYTES = 64;
 /** A character may be escaped in state text, and that again in a message. */
 const CHARACTER_BYTES = 7;
-const ABSENT = Symbol("absent");
+const LEAF_PROTOTYPES = [Date.prototype, Buffer.prototype, Uint8Array.prototype];
 
 /**
  * The arrays and objects in the state. Each is stored as plain data that has one place, and that
@@ -22,15 +23,14 @@ const ABSENT = Symbol("absent");
  * handler ends or reads it back. Then it is copied, and frozen, since changes to it would be lost.
  */
 class Values {
-  /** Whether the open handler has had anything to do with an object. */
-  isBusy = false;
+  /** Whether the open handler has left anything for `settle` to look at. */
+  #isBusy = false;
   #store;
   #maxDepth;
   /** @type {WeakMap<object, View | Leaf>} */
   #trackers = new WeakMap();
-  #leaves = new Leaves();
-  /** @type {(() => void)[]} Each undoes a change, and redoes it when it is called again. */
-  #swaps = [];
+  #journal = new Journal();
+  #leaves = new Leaves(this.#journal);
   /** @type {{holder: Value, name: Name, value: object, entry: Entry, depth: number}[]} */
   #given = [];
   /** @type {Set<object>} */
@@ -39,8 +39,6 @@ class Values {
   #rearranged = new Set();
   /** @type {{stored: Value[], index: number, entry: Entry}[]} */
   #holes = [];
-  /** @type {Leaf[]} */
-  #changedLeaves = [];
 
   /**
    * @param {Store} store
@@ -67,6 +65,7 @@ class Values {
     }
     const tracker = this.#trackers.get(stored) ?? this.#track(stored, entry, depth);
     if (tracker instanceof Leaf) this.#leaves.lent.add(tracker);
+    else if (holder === entry) entry.view = tracker;
     return tracker.face;
   }
 
@@ -85,7 +84,7 @@ class Values {
     } catch (error) {
       throw aboutKey(entry.key, holder === entry ? error : Refusal.within(error, String(name)));
     }
-    this.isBusy = true;
+    this.#isBusy = true;
     const tracker = this.#trackerOf(value);
     if (tracker) {
       if (holder[name] !== tracker.stored) this.#rearranged.add(entry);
@@ -105,10 +104,12 @@ class Values {
     this.#store.touch(entry);
     const accepted = this.accept(value, stored, name, entry, depth + 1);
     if (isArray && Number(name) >= stored.length) {
-      if (Number(name) > stored.length) this.#rearranged.add(entry);
-      this.#change(stored, "length", Number(name) + 1);
+      if (Number(name) > stored.length) this.#rearrange(entry);
+      this.#journal.change(stored, "length", Number(name) + 1);
     }
-    this.#change(stored, name, accepted);
+    if (isArray && stored[name] !== undefined)
+      this.#journal.replace(stored, Number(name), accepted);
+    else this.#journal.change(stored, name, accepted);
   }
 
   /**
@@ -117,9 +118,11 @@ class Values {
    */
   remove({ stored, entry, isArray }, name) {
     this.#store.touch(entry);
-    this.#change(stored, name, ABSENT);
+    this.#journal.change(stored, name, ABSENT);
     // An array's own methods delete just before they shorten it.
-    if (isArray) this.#holes.push({ stored, index: Number(name), entry });
+    if (!isArray) return;
+    this.#holes.push({ stored, index: Number(name), entry });
+    this.#isBusy = true;
   }
 
   /**
@@ -129,9 +132,10 @@ class Values {
   resize({ stored, entry }, length) {
     if (length === stored.length) return;
     this.#store.touch(entry);
-    if (length > stored.length) this.#rearranged.add(entry);
-    for (let i = stored.length - 1; i >= Math.max(length, 0); i--) this.#change(stored, i, ABSENT);
-    this.#change(stored, "length", length);
+    if (length > stored.length) this.#rearrange(entry);
+    for (let i = stored.length - 1; i >= Math.max(length, 0); i--)
+      this.#journal.change(stored, i, ABSENT);
+    this.#journal.change(stored, "length", length);
   }
 
   /** @param {View} view of an array that is not empty */
@@ -141,7 +145,7 @@ class Values {
     for (const given of this.#given) if (given.holder === stored) this.#adoptIfThere(given);
     const first = stored[0];
     let isDone = false;
-    this.#apply(() => {
+    this.#journal.apply(() => {
       if (isDone) stored.unshift(first);
       else stored.shift();
       isDone = !isDone;
@@ -150,8 +154,8 @@ class Values {
 
   /** Makes what the open handler leaves behind fit to be saved, or throws. */
   settle() {
-    if (!this.#leaves.isEmpty) this.#noteLeaves();
-    if (this.isBusy) this.#settleObjects();
+    if (!this.#leaves.isEmpty) this.#leaves.noteChanges();
+    if (this.#isBusy) this.#settleObjects();
     if (!this.#leaves.isEmpty) this.#settleLeaves();
   }
 
@@ -167,58 +171,45 @@ class Values {
 
   /** Takes back the open handler's changes. */
   undo() {
-    this.#noteLeaves();
-    for (let i = this.#swaps.length - 1; i >= 0; i--) this.#swaps[i]();
+    this.#leaves.noteChanges();
+    this.#journal.undo();
   }
 
   redo() {
-    for (const swap of this.#swaps) swap();
+    this.#journal.redo();
   }
 
   /** Ends the open handler, after `settle` or `undo`. */
   forget() {
-    if (this.#leaves.lent.size > 0) this.#leaves.lent.clear();
-    if (!this.isBusy) return;
-    this.isBusy = false;
-    this.#swaps = [];
-    this.#given = [];
-    this.#holes = [];
-    this.#changedLeaves = [];
+    this.#journal.forget();
+    if (!this.#leaves.isEmpty) this.#leaves.forget();
+    if (!this.#isBusy) return;
+    this.#isBusy = false;
+    if (this.#given.length > 0) this.#given = [];
+    if (this.#holes.length > 0) this.#holes = [];
     if (this.#uncopied.size > 0) this.#uncopied.clear();
     if (this.#rearranged.size > 0) this.#rearranged.clear();
   }
 
-  /** @param {() => void} swap */
-  #apply(swap) {
-    swap();
-    this.#swaps.push(swap);
-    this.isBusy = true;
-  }
-
   /**
-   * @param {Value} holder
-   * @param {Name} name
-   * @param {Value} value
-   */
-  #change(holder, name, value) {
-    let other = value;
-    this.#apply(() => {
-      const present = Object.hasOwn(holder, name) ? holder[name] : ABSENT;
-      if (other === ABSENT) delete holder[name];
-      else put(holder, name, other);
-      other = present;
-    });
-  }
-
-  /**
+   * Checks a value or name that holds no other, and notes what it means for its entry's text.
    * @param {Value} value
    * @param {Entry} entry
    */
   #scalar(value, entry) {
     entry.bytes += VALUE_BYTES;
+    if (entry.isPlain && (!isPlain(value) || (typeof value === "string" && value[0] === "$"))) {
+      entry.isPlain = false;
+    }
     if (typeof value === "string") entry.bytes += CHARACTER_BYTES * checkString(value).length;
     else if (typeof value !== "number") entry.bytes += valueText(value).length;
     return value;
+  }
+
+  /** @param {Entry} entry */
+  #rearrange(entry) {
+    this.#rearranged.add(entry);
+    this.#isBusy = true;
   }
 
   /** @param {object} value */
@@ -337,12 +328,12 @@ class Values {
       this.#store.touch(entry);
       const copy = this.#copy(stored, entry, depth, false);
       if (holder === entry) entry.value = copy;
-      else this.#change(holder, name, copy);
+      else this.#journal.change(holder, name, copy);
       return;
     }
     seen.add(stored);
-    if (tracker && tracker.entry !== entry) this.#change(tracker, "entry", entry);
-    if (tracker && tracker.depth !== depth) this.#change(tracker, "depth", depth);
+    if (tracker && tracker.entry !== entry) this.#journal.change(tracker, "entry", entry);
+    if (tracker && tracker.depth !== depth) this.#journal.change(tracker, "depth", depth);
     if (isLeaf(stored)) return void this.#scalar(stored, entry);
     this.#checkDepth(depth);
     eachMember(stored, (member) => {
@@ -352,7 +343,7 @@ class Values {
   }
 
   #settleLeaves() {
-    for (const { entry, stored } of this.#changedLeaves) {
+    for (const { entry, stored } of this.#leaves.changed) {
       if (!holds(entry.value, stored)) continue;
       this.#store.touch(entry);
       try {
@@ -361,48 +352,9 @@ class Values {
         throw aboutKey(entry.key, error);
       }
     }
-    if (this.#leaves.areFew) return;
-    for (const leaf of this.#leaves.audit()) {
-      if (!holds(leaf.entry.value, leaf.stored)) {
-        leaf.fill(copyLeaf(leaf.stored));
-        continue;
-      }
-      leaf.fill(leaf.saved);
-      const reason =
-        "a Date or Buffer was changed through a reference from an earlier handler, " +
-        "and that change is undone: get it from this.state in the handler that changes it";
-      throw aboutKey(leaf.entry.key, new Refusal(reason));
-    }
-  }
-
-  /** Makes changes to Dates and Buffers as easy to undo as any other. */
-  #noteLeaves() {
-    for (const leaf of this.#leaves.suspects()) {
-      if (!leaf.hasChanged()) continue;
-      let other = copyLeaf(leaf.stored);
-      this.#apply(() => {
-        const present = leaf.saved;
-        leaf.fill(other);
-        other = present;
-      });
-      this.#changedLeaves.push(leaf);
-    }
+    this.#leaves.audit();
   }
 }
-
-const LEAF_PROTOTYPES = [Date.prototype, Buffer.prototype, Uint8Array.prototype];
-
-/**
- * @param {Value} holder
- * @param {Name} name
- * @param {Value} value
- */
-function put(holder, name, value) {
-  if (name !== "__proto__") holder[name] = value;
-  else Object.defineProperty(holder, name, { ...PLAIN_PROPERTY, value });
-}
-
-const PLAIN_PROPERTY = { writable: true, enumerable: true, configurable: true };
 
 /**
  * @param {Value} holder an array or object
@@ -416,16 +368,6 @@ function eachMember(holder, visit) {
       throw Refusal.within(error, name);
     }
   }
-}
-
-/**
- * @param {Value} value
- * @param {object} leaf
- * @returns {boolean}
- */
-function holds(value, leaf) {
-  if (typeof value !== "object" || value === null || isLeaf(value)) return value === leaf;
-  return Object.values(value).some((member) => holds(member, leaf));
 }
 
 module.exports = { CHARACTER_BYTES, VALUE_BYTES, Values };
