@@ -11,15 +11,15 @@ class Entry {
   before = undefined;
   /** No less than the bytes of the key and value in a message. */
   bytes = 0;
-  /** Whether an array or object is known to need no tags; saves a walk at each commit. */
-  isPlain = false;
-  /** @type {import("./view.js").View | undefined} The last view of the whole value. */
-  view = undefined;
   isTouched = false;
   /** Whether a finished handler has changed it since the last commit. */
   isDirty = false;
   /** Whether the state has let go of it, so that the key may have another entry by now. */
   isGone = false;
+  /** Whether an array or object is known to need no tags; saves a walk at each commit. */
+  isPlain = false;
+  /** @type {import("./view.js").View | undefined} The last view of the whole value. */
+  view = undefined;
 
   /** @param {Value} key */
   constructor(key) {

@@ -46,6 +46,20 @@ class Journal {
     });
   }
 
+  /**
+   * Not by setting `length`, after which JSON.stringify is several times slower on the array.
+   * @param {Value[]} array
+   * @param {Value} value
+   */
+  append(array, value) {
+    const { length } = array;
+    let last = value;
+    this.apply(() => {
+      if (array.length === length) array.push(last);
+      else last = array.pop();
+    });
+  }
+
   undo() {
     for (let i = this.#swaps.length - 1; i >= 0; i--) this.#swaps[i]();
   }

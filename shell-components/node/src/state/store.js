@@ -140,6 +140,7 @@ class Store {
         entry.isDirty = true;
         this.#dirty.push(entry);
       }
+      this.#release(entry);
     }
     this.#close();
     return count > 0;
@@ -152,6 +153,7 @@ class Store {
     for (let i = 0; i < this.#touchedCount; i++) {
       // It may have been measured with a smaller value.
       this.#touched[i].bytes = this.#room;
+      this.#release(this.#touched[i]);
     }
     this.#close();
   }
@@ -181,20 +183,18 @@ class Store {
    * @returns {string[]}
    */
   #texts(entries) {
-    const keys = new Array(entries.length);
-    const values = new Array(entries.length);
+    const keys = [];
+    const values = [];
     const removed = [];
-    let count = 0;
     let arePlain = true;
     for (const entry of entries) {
       if (entry.value === undefined) removed.push(entry.key);
       else {
-        keys[count] = entry.key;
-        values[count++] = entry.value;
+        keys.push(entry.key);
+        values.push(entry.value);
         arePlain &&= hasPlainValue(entry);
       }
     }
-    keys.length = values.length = count;
     const text = writeChanges({ keys, values, removed }, arePlain);
     const fits = 3 * text.length <= this.#room || messageBytes(text) <= this.#room;
     if (fits || entries.length === 1) return [text];
@@ -221,14 +221,15 @@ class Store {
     }
   }
 
+  /** @param {Entry} entry */
+  #release(entry) {
+    entry.isTouched = false;
+    if (typeof entry.before === "object" && entry.before !== entry.value) entry.view = undefined;
+    entry.before = undefined;
+    if (entry.value === undefined && !entry.isDirty) this.#drop(entry);
+  }
+
   #close() {
-    for (let i = 0; i < this.#touchedCount; i++) {
-      const entry = this.#touched[i];
-      entry.isTouched = false;
-      entry.before = undefined;
-      if (entry.view && entry.view.stored !== entry.value) entry.view = undefined;
-      if (entry.value === undefined && !entry.isDirty) this.#drop(entry);
-    }
     this.#touchedCount = 0;
     this.#values.forget();
   }

@@ -97,19 +97,20 @@ class Values {
 
   /**
    * @param {View} view
-   * @param {string | number} name
+   * @param {string | number} name a number in an array, and a string in an object
    * @param {Value} value
    */
-  write({ stored, entry, depth, isArray }, name, value) {
+  write(view, name, value) {
+    const { stored, entry, depth } = view;
     this.#store.touch(entry);
     const accepted = this.accept(value, stored, name, entry, depth + 1);
-    if (isArray && Number(name) >= stored.length) {
-      if (Number(name) > stored.length) this.#rearrange(entry);
-      this.#journal.change(stored, "length", Number(name) + 1);
+    if (typeof name === "string") this.#journal.change(stored, name, accepted);
+    else if (stored[name] !== undefined) this.#journal.replace(stored, name, accepted);
+    else if (name === stored.length) this.#journal.append(stored, accepted);
+    else {
+      if (name > stored.length) this.resize(view, name + 1);
+      this.#journal.change(stored, name, accepted);
     }
-    if (isArray && stored[name] !== undefined)
-      this.#journal.replace(stored, Number(name), accepted);
-    else this.#journal.change(stored, name, accepted);
   }
 
   /**
