@@ -12,6 +12,7 @@ final class Trouble {
   private final Consumer<KafkaFault> reporter;
   private volatile @Nullable KafkaFault reported;
   private boolean present;
+  private boolean everAnswered;
   private long reportAt;
 
   Trouble(Consumer<KafkaFault> reporter) {
@@ -20,15 +21,16 @@ final class Trouble {
 
   /** Notes that an attempt, begun at {@code since} by {@link System#nanoTime}, has failed. */
   void note(KafkaFault fault, long since) {
+    long now = System.nanoTime();
     if (!present) {
       present = true;
-      reportAt = since + GRACE_NANOS;
+      // The first attempt also starts the client, which takes seconds on a busy machine.
+      reportAt = (everAnswered ? since : now) + GRACE_NANOS;
     }
     KafkaFault last = reported;
     boolean urgent =
         fault.kind() == KafkaFault.Kind.MISCONFIGURED
             && (last == null || last.kind() != fault.kind());
-    long now = System.nanoTime();
     if (urgent || now - reportAt >= 0) {
       reportAt = now + REPEAT_NANOS;
       reported = fault;
@@ -37,6 +39,7 @@ final class Trouble {
   }
 
   void clear() {
+    everAnswered = true;
     if (present) {
       present = false;
       reported = null;

@@ -77,6 +77,11 @@ public final class RedisServer implements AutoCloseable {
     }
   }
 
+  /** Sends a signal: STOP makes the server silent, and CONT wakes it. */
+  public void signal(String name) throws IOException {
+    new ProcessBuilder("sh", "-c", "kill -" + name + " " + process.pid()).start().onExit().join();
+  }
+
   /** Kills the server if it runs, and starts it on the same port with the files that it left. */
   public void restart() {
     kill();

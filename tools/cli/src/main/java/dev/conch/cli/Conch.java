@@ -11,6 +11,7 @@ import dev.conch.cli.project.ExecCommand;
 import dev.conch.cli.project.NewCommand;
 import dev.conch.cli.run.RunCommand;
 import dev.conch.cli.schema.SchemaCommand;
+import dev.conch.cli.state.StateCommand;
 import dev.conch.cli.validate.ValidateCommand;
 import dev.conch.cli.workbench.TryCommand;
 import java.io.PrintWriter;
@@ -49,6 +50,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       RouteCommand.class,
       RunCommand.class,
       SchemaCommand.class,
+      StateCommand.class,
       StatusCommand.class,
       SubmitCommand.class,
       TryCommand.class,

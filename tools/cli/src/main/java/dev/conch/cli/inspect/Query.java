@@ -39,7 +39,7 @@ public abstract class Query implements Callable<Integer> {
     spec.commandLine().getErr().println(spec.qualifiedName() + ": " + message);
   }
 
-  final ParameterException wrongUsage(String message) {
+  protected final ParameterException wrongUsage(String message) {
     return new ParameterException(spec.commandLine(), message);
   }
 }

@@ -125,12 +125,16 @@ final class BoltProbe extends Probe implements IOutputCollector {
 
   @Override
   @Nullable String hopelessAfter(ChildFault.Kind fault) {
-    if (fault != ChildFault.Kind.CRASH && fault != ChildFault.Kind.IDLE_CRASH) {
-      return null;
-    }
     // Longer than a child lives that hangs at its first tick.
     Duration healthySpell = Run.timeout(context.getConf()).plus(tick).plusMinutes(1);
-    return crashLoop.boltCrashed(acked.get(), failed.get(), System.nanoTime(), healthySpell);
+    long now = System.nanoTime();
+    return switch (fault) {
+      case CRASH, IDLE_CRASH, BLAMED ->
+          crashLoop.boltCrashed(acked.get(), failed.get(), now, healthySpell);
+      case RECOVERED ->
+          crashLoop.boltRecovered(acked.get() + failed.get() + emitted.get(), now, healthySpell);
+      default -> null;
+    };
   }
 
   /** Inputs that are neither acked nor failed. */

@@ -22,6 +22,7 @@ final class CrashLoop {
   private long emittedAtCrash;
   private long ackedAtCrash;
   private long failedAtCrash;
+  private long doneAtRecovery;
   private long furthest;
 
   @Nullable String startFailed() {
@@ -52,6 +53,14 @@ final class CrashLoop {
     return crashesWithoutAck < MOST_CRASHES_WITHOUT_ACK
         ? crashed(headway, "with no input to blame")
         : lost(crashesWithoutAck, "without acking an input");
+  }
+
+  /** A stateful bolt loses nothing in a crash, so whatever work it has done is headway. */
+  @Nullable String boltRecovered(long done, long nowNanos, Duration healthySpell) {
+    boolean headway = done > doneAtRecovery || nowNanos - crashedAt > healthySpell.toNanos();
+    doneAtRecovery = done;
+    crashedAt = nowNanos;
+    return crashed(headway, "without getting any further");
   }
 
   private @Nullable String crashed(boolean headway, String how) {

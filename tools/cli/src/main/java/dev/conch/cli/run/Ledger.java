@@ -50,7 +50,14 @@ final class Ledger {
         case CRASH -> doubt(component, "its child was restarted, and lost what it remembered");
         case REFUSED -> doubt(component, "a tuple was refused");
         case REPORTED -> own = true;
-        case START, IDLE_CRASH -> {}
+        case REPLACED ->
+            halt(Halt.FAILED, component, "another run or a deployment took over its state");
+        case STORE_AWAY -> {
+          warn(prefix, fault);
+          return false;
+        }
+        // A blamed input shows in the counts, as a failed one.
+        case START, IDLE_CRASH, RECOVERED, BLAMED -> {}
       }
     } else if (error instanceof FileFault fault) {
       switch (fault.kind()) {
@@ -68,10 +75,7 @@ final class Ledger {
         case BAD_RECORD -> doubt(component, "a bad record was left out");
         case GIVEN_UP -> doubt(component, "a tuple was given up");
         case UNAVAILABLE -> {
-          // Nothing is lost if it passes.
-          if (!closing) {
-            Console.print(prefix, "warn: " + fault.getMessage());
-          }
+          warn(prefix, fault);
           return false;
         }
       }
@@ -92,6 +96,13 @@ final class Ledger {
       hiddenErrors++;
     }
     return own;
+  }
+
+  /** An outage loses nothing if it passes. */
+  private void warn(String prefix, Throwable outage) {
+    if (!closing) {
+      Console.print(prefix, "warn: " + outage.getMessage());
+    }
   }
 
   /** An exception that escaped from a Java component, or from Storm. */

@@ -8,7 +8,7 @@ import java.util.Map;
 /** Ends a run whose Kafka stays away. On a cluster its sources and sinks would wait for ever. */
 final class Outages {
   /** A source reports that its topic is away only after some seconds. */
-  private static final long NOTICE_MILLIS = 7_000;
+  private static final long NOTICE_MILLIS = 10_000;
 
   private final Probes probes;
   private final Duration patience;

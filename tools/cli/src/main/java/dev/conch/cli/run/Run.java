@@ -5,6 +5,7 @@ import dev.conch.cli.console.Console;
 import dev.conch.cli.console.Footer;
 import dev.conch.cli.engine.Engine;
 import dev.conch.cli.run.Ledger.Halt;
+import dev.conch.topology.ComponentSpec;
 import dev.conch.topology.TopologySpec;
 import dev.conch.topology.Wiring;
 import java.time.Duration;
@@ -140,9 +141,20 @@ final class Run {
       return false;
     } else if (step instanceof Ending.CutOff) {
       unfinished = probes.unfinished();
+      doubtUnstored();
       return false;
     }
     return !(step instanceof Ending.Done);
+  }
+
+  private void doubtUnstored() {
+    if (spec.store().isPresent()) {
+      for (ComponentSpec bolt : spec.stateful()) {
+        if (Probe.sum(probes.tasksOf(bolt.name()), Probe::inFlight) > 0) {
+          ledger.doubt(bolt.name(), "was stopped before all of its work was in the store");
+        }
+      }
+    }
   }
 
   private void blame(List<Reading.Bolt> holders, long pending, Duration timeout) {

@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.conch.cli.ConchProcess;
 import dev.conch.cli.inspect.Answer;
+import dev.conch.redis.RedisServer;
 import dev.conch.topology.packed.PackedTopology;
 import java.io.File;
 import java.io.IOException;
@@ -26,6 +27,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import redis.clients.jedis.Jedis;
 
 @Timeout(120)
 class PackageCommandTest {
@@ -118,6 +120,55 @@ class PackageCommandTest {
     return entries;
   }
 
+  private Process startWorker(Path temporary) throws IOException {
+    List<String> classPath =
+        new ArrayList<>(List.of(System.getProperty("java.class.path").split(File.pathSeparator)));
+    classPath.removeIf(entry -> !entry.matches(WORKER_HAS));
+    classPath.add(jar.toString());
+    return new ProcessBuilder(
+            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+            "-XX:TieredStopAtLevel=1",
+            "-Dfile.encoding=UTF-8",
+            "-Djava.io.tmpdir=" + temporary,
+            "-cp",
+            String.join(File.pathSeparator, classPath),
+            BareWorker.class.getName(),
+            jar.toString())
+        .redirectErrorStream(true)
+        .redirectOutput(folder.resolve("log").toFile())
+        .start();
+  }
+
+  @Test
+  void aStatefulBoltNeedsAStoreThatOnlyWorkersTouch() throws Exception {
+    write("keep.py", BOLT.replace("self.emit([", "self.state[tup.values[0]] = (["));
+    addBolt("[python3, keep.py], state: true");
+    assertRefused(pack(), 1, "'mark' has state", "add 'store: redis://HOST:PORT'");
+
+    try (RedisServer redis = RedisServer.start(folder.resolve("redis"));
+        Jedis client = redis.client()) {
+      write(
+          "topology.yaml",
+          "store: " + redis.url() + "\n" + Files.readString(project.resolve("topology.yaml")));
+      packWell();
+      assertThat(client.info("stats")).contains("total_connections_received:1\r");
+
+      Process worker = startWorker(Files.createDirectory(folder.resolve("tmp")));
+      try {
+        await()
+            .atMost(Duration.ofSeconds(60))
+            .untilAsserted(
+                () ->
+                    assertThat(client.hgetAll("conch:topology:mark:entries"))
+                        .as(Files.readString(folder.resolve("log")))
+                        .isEqualTo(Map.of("\"a\"", "[\"a\"]", "\"b\"", "[\"b\"]")));
+      } finally {
+        worker.descendants().forEach(ProcessHandle::destroyForcibly);
+        worker.destroyForcibly().waitFor();
+      }
+    }
+  }
+
   @Test
   void theJarRunsOnAWorkersClassPathOnceTheProjectIsGone() throws Exception {
     Path saved = Files.writeString(folder.resolve("saved.csv"), "text\nearlier\nto");
@@ -159,24 +210,8 @@ class PackageCommandTest {
       Files.move(folder.resolve(name), folder.resolve(name + "-gone"));
     }
 
-    List<String> classPath =
-        new ArrayList<>(List.of(System.getProperty("java.class.path").split(File.pathSeparator)));
-    classPath.removeIf(entry -> !entry.matches(WORKER_HAS));
-    classPath.add(jar.toString());
     Path temporary = Files.createDirectory(folder.resolve("tmp"));
-    Process worker =
-        new ProcessBuilder(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-XX:TieredStopAtLevel=1",
-                "-Dfile.encoding=UTF-8",
-                "-Djava.io.tmpdir=" + temporary,
-                "-cp",
-                String.join(File.pathSeparator, classPath),
-                BareWorker.class.getName(),
-                jar.toString())
-            .redirectErrorStream(true)
-            .redirectOutput(folder.resolve("log").toFile())
-            .start();
+    Process worker = startWorker(temporary);
     try {
       await()
           .atMost(Duration.ofSeconds(60))

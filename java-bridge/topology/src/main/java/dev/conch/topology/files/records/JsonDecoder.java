@@ -31,8 +31,15 @@ public final class JsonDecoder {
   private final Conformer conformer;
   private final Weigher weigher;
   private final JsonFactory factory;
+  private final boolean lines;
 
   public JsonDecoder(Schema schema, int maxDepth) {
+    this(schema, maxDepth, false);
+  }
+
+  /** {@code lines} says that each text is a line of a file, which errors then explain. */
+  JsonDecoder(Schema schema, int maxDepth, boolean lines) {
+    this.lines = lines;
     this.schema = schema;
     this.conformer = new Conformer(schema);
     this.weigher = new Weigher(maxDepth, Framing.JSON, false);
@@ -77,12 +84,14 @@ public final class JsonDecoder {
       in.nextToken();
       Object value = JsonValues.read(in);
       if (in.nextToken() != null) {
-        throw new ValueException("more follows the JSON value; put each on a line of its own");
+        throw new ValueException(
+            "more follows the JSON value" + (lines ? "; put each on a line of its own" : ""));
       }
       return value;
     } catch (JsonProcessingException e) {
       if (e.getOriginalMessage().startsWith("Unexpected end-of-input")) {
-        throw new ValueException("the JSON value is cut short; each must be whole on one line");
+        throw new ValueException(
+            "the JSON value is cut short" + (lines ? "; each must be whole on one line" : ""));
       }
       JsonLocation place = e.getLocation();
       // Jackson goes on to name its own classes and settings, which are no help to a user.

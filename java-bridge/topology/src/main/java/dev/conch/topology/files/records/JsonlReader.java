@@ -17,7 +17,7 @@ public final class JsonlReader implements RecordReader {
   public JsonlReader(InputStream in, StreamSchema stream, Schema schema, int maxDepth) {
     this.lines = new LineScanner(in);
     this.stream = stream;
-    this.json = new JsonDecoder(schema, maxDepth);
+    this.json = new JsonDecoder(schema, maxDepth, true);
   }
 
   @Override

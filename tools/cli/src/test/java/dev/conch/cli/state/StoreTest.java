@@ -1,0 +1,173 @@
+package dev.conch.cli.state;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.conch.cli.ConchProcess;
+import dev.conch.cli.ConchProcess.Result;
+import dev.conch.cli.inspect.Answer;
+import dev.conch.redis.RedisServer;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import redis.clients.jedis.Jedis;
+
+/** {@code conch run} and {@code conch state} with a real store. */
+class StoreTest {
+  /** It crashes at its first tick, and waits at the word "wait" until a file exists. */
+  private static final String COUNT =
+      """
+      import os, time
+      from conch import Bolt
+      class Count(Bolt):
+          def process(self, tup):
+              word = tup.values[0]
+              while word == "wait" and not os.path.exists("go"):
+                  time.sleep(0.01)
+              self.state[word] = self.state.get(word, 0) + 1
+          def process_tick(self, tup):
+              if not os.path.exists("crashed"):
+                  open("crashed", "w").close()
+                  os._exit(3)
+              for word, count in self.state.items():
+                  self.emit([f"{word} {count}"])
+      Count().run()
+      """;
+
+  @TempDir Path folder;
+  private RedisServer redis;
+  private Path topology;
+
+  @BeforeEach
+  void makeProject() throws IOException {
+    redis = RedisServer.start(folder.resolve("redis"));
+    Files.writeString(folder.resolve("count.py"), COUNT);
+    Files.writeString(folder.resolve("in.txt"), "thé\nb\nthé\n");
+    topology =
+        Files.writeString(
+            folder.resolve("words.yaml"),
+            """
+            vars: {store: "%s", tasks: 1}
+            store: ${store}
+            components:
+              lines: {read: {path: in.txt, format: lines}}
+              count:
+                command: [python3, count.py]
+                state: true
+                tick: 1h
+                parallelism: ${tasks}
+                inputs: [{from: lines, grouping: {fields: [line]}}]
+                outputs: {default: [text]}
+              print: {write: {path: "-", format: lines}, inputs: [from: count]}
+            """
+                .formatted(redis.url()));
+  }
+
+  @AfterEach
+  void stop() {
+    if (redis != null) {
+      redis.close();
+    }
+  }
+
+  private List<String> stored() {
+    return Answer.to("state", topology, "count").out().lines().toList();
+  }
+
+  private static String entry(String word, int count) {
+    return "{\"key\":\"%s\",\"value\":%d}".formatted(word, count);
+  }
+
+  @Test
+  void aRunWithoutTheOptionSurvivesACrashInItsLastTickAndLeavesTheStoreAlone() throws Exception {
+    Result result = ConchProcess.run(folder, "run", "words.yaml");
+
+    assertThat(result.status()).as(result.err()).isZero();
+    assertThat(folder.resolve("crashed")).exists();
+    assertThat(result.out().lines()).containsExactlyInAnyOrder("thé 2", "b 1");
+    try (Jedis client = redis.client()) {
+      assertThat(client.info("stats")).contains("total_connections_received:1\r");
+    }
+  }
+
+  @Test
+  void stateOutlivesAnOutageThatEmptiesTheStoreAndAChangeOfParallelism() throws Exception {
+    Files.writeString(folder.resolve("in.txt"), "thé\nb\nthé\nwait\n");
+    try (ConchProcess run = ConchProcess.start(folder, "run", "words.yaml", "--store")) {
+      await().atMost(Duration.ofSeconds(60)).until(() -> stored().contains(entry("thé", 2)));
+      redis.kill();
+      Files.createFile(folder.resolve("go"));
+      run.awaitErr("warn: ");
+      redis.restart();
+      Result result = run.finish();
+      assertThat(result.status()).as(result.err()).isZero();
+      assertThat(result.err()).contains("the store at " + redis.url() + " cannot be reached");
+    }
+    assertThat(stored())
+        .containsExactlyInAnyOrder(entry("thé", 2), entry("b", 1), entry("wait", 1));
+
+    Result again = ConchProcess.run(folder, "run", "words.yaml", "--store", "--var=tasks=3");
+
+    assertThat(again.status()).as(again.err()).isZero();
+    assertThat(again.out().lines()).containsExactlyInAnyOrder("thé 4", "b 2", "wait 2");
+    assertThat(stored())
+        .containsExactlyInAnyOrder(entry("thé", 4), entry("b", 2), entry("wait", 2));
+  }
+
+  @Test
+  void aRunThatIsReplacedFails() throws Exception {
+    Files.writeString(folder.resolve("in.txt"), "b\nwait\n");
+    try (ConchProcess run = ConchProcess.start(folder, "run", "words.yaml", "--store");
+        Jedis client = redis.client()) {
+      await().atMost(Duration.ofSeconds(60)).until(() -> !stored().isEmpty());
+      List<String> time = client.time();
+      client.hset(
+          "conch:words:count:meta",
+          "task:0",
+          "newer %s%06d 1".formatted(time.get(0), Long.parseLong(time.get(1))));
+
+      Result result = run.finish();
+
+      assertThat(result.status()).as(result.err()).isEqualTo(1);
+      assertThat(result.err()).contains("count: another run or a deployment took over its state");
+    }
+  }
+
+  @Test
+  void aRunDoesNotStartWithoutItsStore() throws Exception {
+    redis.kill();
+
+    Result result = ConchProcess.run(folder, "run", "words.yaml", "--store");
+
+    assertThat(result.status()).isEqualTo(1);
+    assertThat(result.err())
+        .startsWith("conch run: the store at " + redis.url() + " cannot be reached")
+        .hasLineCount(1);
+  }
+
+  @Test
+  void theStateCommandSaysWhyItHasNothingToPrint() {
+    assertFails(Answer.to("state", topology, "cuont"), 2, "did you mean 'count'?");
+    assertFails(Answer.to("state", topology, "count", "--var=store="), 2, "has no 'store'");
+    assertFails(Answer.to("state", topology, "count", "--name=b"), 1, "no state of 'count' in 'b'");
+    try (Jedis client = redis.client()) {
+      assertThat(client.dbSize()).isZero();
+      client.hset("conch:words:count:meta", "version", "2");
+    }
+    assertFails(Answer.to("state", topology, "count"), 1, "in version 2");
+    redis.kill();
+    assertFails(Answer.to("state", topology, "count"), 1, "cannot be reached");
+  }
+
+  private static void assertFails(Answer answer, int status, String words) {
+    assertThat(answer.err()).contains(words).doesNotContain("\tat ");
+    assertThat(answer.status()).isEqualTo(status);
+    assertThat(answer.out()).isEmpty();
+  }
+}
