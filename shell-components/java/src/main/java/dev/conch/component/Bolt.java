@@ -1,10 +1,13 @@
 package dev.conch.component;
 
+import dev.conch.component.state.State;
 import dev.conch.streams.records.StreamMapper;
+import dev.conch.wire.Form;
 import dev.conch.wire.InputTuple;
 import dev.conch.wire.ToChild;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -57,6 +60,27 @@ public abstract class Bolt<S> extends Component<S> {
     return current;
   }
 
+  /**
+   * What the bolt remembers through crashes, by grouping key. Whatever was put, integers are read
+   * as Long, fractions as Double and records as maps.
+   */
+  @SuppressWarnings("unchecked") // The caller knows what it keeps there.
+  public final <K, V> Map<K, V> state() {
+    return (Map<K, V>) state(Object.class, Object.class);
+  }
+
+  /** The same state, read as these classes: Integer, Float or a record, for example. */
+  public final <K, V> Map<K, V> state(Class<K> key, Class<V> value) {
+    State state = session().outbox.state;
+    if (state == null) {
+      throw new MisuseException(
+          session().form == Form.CLASSIC
+              ? "Storm's own host keeps no state: run this bolt under Conch's, with 'state: true'"
+              : "this bolt has no state: give it 'state: true' in the topology");
+    }
+    return state.view(key, value);
+  }
+
   public final void ack(Tuple tuple) {
     session().outbox.settle(tuple, true);
   }
@@ -80,11 +104,33 @@ public abstract class Bolt<S> extends Component<S> {
     if (message instanceof ToChild.Batch batch) {
       long id = batch.firstId();
       for (InputTuple received : batch.tuples()) {
-        work(new Tuple(id++, received, streams().input(received.source())));
-        outbox.worked();
+        Tuple tuple = new Tuple(id++, received, streams().input(received.source()));
+        if (outbox.transaction == null) {
+          work(tuple);
+          outbox.worked();
+        } else {
+          work(tuple, outbox.transaction);
+        }
       }
     } else if (message instanceof ToChild.Heartbeat) {
       outbox.sync();
+    }
+  }
+
+  private void work(Tuple tuple, Transaction transaction) {
+    current = tuple;
+    transaction.begin();
+    try {
+      processTuple(tuple);
+      if (autoAck) {
+        ack(tuple);
+      }
+      transaction.commit(tuple);
+    } catch (Throwable e) {
+      survive(e);
+      transaction.rollBack(tuple);
+    } finally {
+      current = null;
     }
   }
 

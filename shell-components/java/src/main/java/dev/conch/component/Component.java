@@ -1,5 +1,6 @@
 package dev.conch.component;
 
+import dev.conch.component.state.State;
 import dev.conch.streams.StreamSchema;
 import dev.conch.streams.ValueException;
 import dev.conch.wire.BrokenFrameException;
@@ -111,8 +112,14 @@ public abstract class Component<S> {
       session = started;
       try {
         onStart.accept(started);
-        if (!start(started)) {
+        State state = started.outbox.state;
+        ToChild afterState = state == null ? null : started.restore(state);
+        if (state != null && afterState == null) {
+          return 0;
+        } else if (!start(started)) {
           return 1;
+        } else if (afterState != null) {
+          handle(afterState);
         }
         started.serve(this::handle);
         return 0;
@@ -145,7 +152,14 @@ public abstract class Component<S> {
       Streams<S> paired = new Streams<>(sealedInterface, handshake);
       prepare(paired);
       streams = paired;
+      Transaction transaction = started.outbox.transaction;
+      if (transaction != null) {
+        transaction.begin();
+      }
       initialize(handshake.conf(), handshake.context());
+      if (transaction != null) {
+        transaction.commit(null);
+      }
       return true;
     } catch (Throwable e) {
       survive(e);
@@ -204,6 +218,10 @@ public abstract class Component<S> {
       UntypedValues.requireJsonForm(current.handshake.offer().schema(), stream, values);
     }
     boolean asks = options.needTaskIds && options.task == 0;
+    if (asks && current.outbox.state != null) {
+      throw new MisuseException(
+          "a bolt with state cannot use needTaskIds(): its emits leave only when the handler has ended");
+    }
     CompletableFuture<List<Integer>> taskIds;
     // As one step, so that no other thread settles an anchor or asks for task ids in between.
     synchronized (current.outbox) {

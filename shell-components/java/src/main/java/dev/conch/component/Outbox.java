@@ -1,15 +1,19 @@
 package dev.conch.component;
 
+import dev.conch.component.state.State;
 import dev.conch.wire.ChildCodec;
 import dev.conch.wire.Emit;
 import dev.conch.wire.Form;
 import dev.conch.wire.FromChild;
 import dev.conch.wire.Ids;
+import dev.conch.wire.Offer;
+import dev.conch.wire.StateText;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Gathers what the component says, from any thread, into frames within the host's limit. Its own
@@ -25,9 +29,14 @@ final class Outbox {
   private static final int MAX_REPLY_WEIGHT = 1 << 20;
 
   /** At most what a reply takes in JSON beside its emits and ids, and what one range takes. */
-  private static final int REPLY_WEIGHT = 128;
+  private static final int REPLY_WEIGHT = 224;
 
   private static final int ID_WEIGHT = 32;
+
+  /** Both are null unless the host offered state. */
+  final @Nullable State state;
+
+  final @Nullable Transaction transaction;
 
   private final OutputStream out;
   private final ChildCodec codec;
@@ -37,6 +46,10 @@ final class Outbox {
   private final List<Emit> emits = new ArrayList<>();
   private final List<Object> acks = new ArrayList<>();
   private final List<Object> fails = new ArrayList<>();
+  private final List<Object> applied = new ArrayList<>();
+  private final StateText.Writer changes = new StateText.Writer();
+  private boolean withinWhole;
+  private boolean commitOwed;
   private int worked;
   private boolean finished;
   private long weight;
@@ -44,11 +57,13 @@ final class Outbox {
   private boolean timerAsleep;
   private volatile boolean closed;
 
-  Outbox(OutputStream out, ChildCodec codec, Form form, int maxFrameBytes) {
+  Outbox(OutputStream out, ChildCodec codec, Form form, Offer offer) {
     this.out = out;
     this.codec = codec;
     this.form = form;
-    this.maxFrameBytes = maxFrameBytes;
+    this.maxFrameBytes = offer.limits().maxFrameBytes();
+    this.state = offer.state() == null || form != Form.BATCHED ? null : new State(offer, this);
+    this.transaction = state == null ? null : new Transaction(this, state);
   }
 
   void startTimer() {
@@ -79,12 +94,18 @@ final class Outbox {
       return true;
     }
     ByteArrayOutputStream trial = new ByteArrayOutputStream();
-    codec.encode(FromChild.Reply.of(emit), form, trial);
+    codec.encode(
+        new FromChild.Reply(
+            List.of(emit), Ids.NONE, Ids.NONE, 0, false, null, Ids.NONE, state != null),
+        form,
+        trial);
     return trial.size() <= maxFrameBytes;
   }
 
   synchronized void emit(Emit emit, long emitWeight) {
-    if (form == Form.BATCHED) {
+    if (transaction != null && transaction.isOpen()) {
+      transaction.emit(emit, emitWeight);
+    } else if (form == Form.BATCHED) {
       makeRoom(emitWeight);
       emits.add(emit);
     } else {
@@ -98,11 +119,38 @@ final class Outbox {
       return;
     }
     tuple.settled = true;
+    if (transaction != null && transaction.isOpen()) {
+      transaction.settle(tuple, acked);
+    } else {
+      verdict(tuple, acked);
+    }
+  }
+
+  synchronized void verdict(Tuple tuple, boolean acked) {
     if (form != Form.BATCHED) {
       send(acked ? FromChild.Reply.ack(tuple.id) : FromChild.Reply.fail(tuple.id));
     } else if (!tuple.isTick()) {
       makeRoom(ID_WEIGHT);
       (acked ? acks : fails).add(tuple.id);
+    }
+  }
+
+  /** A handler changed the state, and its input is still held. */
+  synchronized void applied(Tuple tuple) {
+    makeRoom(ID_WEIGHT);
+    applied.add(tuple.id);
+  }
+
+  /** No reply commits until {@link #endWhole}. The caller holds the lock from one to the other. */
+  synchronized void beginWhole() {
+    withinWhole = true;
+  }
+
+  synchronized void endWhole() {
+    withinWhole = false;
+    touch();
+    if (commitOwed) {
+      flush();
     }
   }
 
@@ -167,16 +215,38 @@ final class Outbox {
   }
 
   private void sealReply() {
-    if (weight > 0 || worked > 0) {
-      codec.encode(
-          new FromChild.Reply(emits, Ids.of(acks), Ids.of(fails), worked, finished), form, bytes);
-      emits.clear();
-      acks.clear();
-      fails.clear();
-      worked = 0;
-      finished = false;
-      weight = 0;
+    if (state != null && !withinWhole) {
+      state.drain(this::addChange);
     }
+    if (weight > 0 || worked > 0 || (commitOwed && !withinWhole)) {
+      writeReply(state != null && !withinWhole);
+    }
+  }
+
+  private void addChange(String key, @Nullable String value) {
+    long more = State.framedBytes(key) + (value == null ? 0 : State.framedBytes(value));
+    if (weight > 0 && weight + more + REPLY_WEIGHT > maxFrameBytes) {
+      writeReply(false);
+    }
+    weight += more;
+    changes.add(key, value);
+  }
+
+  private void writeReply(boolean commit) {
+    String text = changes.isEmpty() ? null : changes.take();
+    codec.encode(
+        new FromChild.Reply(
+            emits, Ids.of(acks), Ids.of(fails), worked, finished, text, Ids.of(applied), commit),
+        form,
+        bytes);
+    emits.clear();
+    acks.clear();
+    fails.clear();
+    applied.clear();
+    worked = 0;
+    finished = false;
+    weight = 0;
+    commitOwed = state != null && !commit;
   }
 
   private void touch() {

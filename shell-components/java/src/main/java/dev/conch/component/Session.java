@@ -1,5 +1,6 @@
 package dev.conch.component;
 
+import dev.conch.component.state.State;
 import dev.conch.wire.BrokenFrameException;
 import dev.conch.wire.ChildCodec;
 import dev.conch.wire.Form;
@@ -13,6 +14,7 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** One conversation with a host, from the answer to its handshake on. */
 final class Session {
@@ -39,7 +41,7 @@ final class Session {
     this.form =
         offer.equals(Offer.NONE) ? Form.CLASSIC : offer.batch() ? Form.BATCHED : Form.EXTENDED;
     this.inbox = inbox;
-    this.outbox = new Outbox(out, codec, form, offer.limits().maxFrameBytes());
+    this.outbox = new Outbox(out, codec, form, offer);
     this.weigher = framing.weigher(offer.limits());
     this.tables = new Tables(offer);
   }
@@ -47,9 +49,18 @@ final class Session {
   void answerHandshake() throws IOException {
     long pid = ProcessHandle.current().pid();
     Files.write(Path.of(handshake.pidDir(), Long.toString(pid)), new byte[0]);
-    outbox.send(new FromChild.Pid(pid, form));
+    outbox.send(new FromChild.Pid(pid, form, outbox.state != null));
     outbox.flush();
     outbox.startTimer();
+  }
+
+  /** Reads a stateful bolt's state, and returns the message after it, if there is one. */
+  @Nullable ToChild restore(State state) throws BrokenFrameException {
+    ToChild message = inbox.take();
+    for (; message instanceof ToChild.State part; message = inbox.take()) {
+      state.restore(part.text());
+    }
+    return message;
   }
 
   /** Hands on the host's messages until they end, and never waits with an answer unsent. */

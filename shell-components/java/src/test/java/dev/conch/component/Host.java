@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.conch.streams.Schema;
 import dev.conch.streams.StreamSchema;
+import dev.conch.streams.Type;
 import dev.conch.streams.records.DisplayName;
 import dev.conch.streams.records.RecordSchema;
 import dev.conch.wire.Decoder;
@@ -59,6 +60,7 @@ final class Host implements AutoCloseable {
   final List<Long> fails = new ArrayList<>();
   final List<String> errors = new ArrayList<>();
   final List<FromChild> others = new ArrayList<>();
+  final List<FromChild.Reply> replies = new ArrayList<>();
   int worked;
   int syncs;
   boolean finished;
@@ -106,6 +108,30 @@ final class Host implements AutoCloseable {
       Schema schema,
       Map<String, Table> tables)
       throws Exception {
+    this(wire, component, inputs, outputs, schema, tables, null);
+  }
+
+  /** A host that offers state with a key of these columns. */
+  Host(Framing framing, Bolt<?> bolt, List<Type> key) throws Exception {
+    this(
+        new Wire(framing, Form.BATCHED),
+        bolt,
+        List.of(LINES, TICKS),
+        List.of(SCHEMA.streams().get("Word")),
+        SCHEMA,
+        Map.of(),
+        key);
+  }
+
+  private Host(
+      Wire wire,
+      Component<?> component,
+      List<Source> inputs,
+      List<StreamSchema> outputs,
+      Schema schema,
+      Map<String, Table> tables,
+      List<Type> key)
+      throws Exception {
     this.wire = wire;
     Pipe down = Pipe.open();
     Pipe up = Pipe.open();
@@ -145,10 +171,11 @@ final class Host implements AutoCloseable {
             context,
             wire.form() == Form.CLASSIC
                 ? Offer.NONE
-                : new Offer(wire.form() == Form.BATCHED, limits, inputs, outputs, schema, tables)));
+                : new Offer(
+                    wire.form() == Form.BATCHED, limits, inputs, outputs, schema, tables, key)));
     until(() -> !others.isEmpty());
     assertThat(others.remove(0))
-        .isEqualTo(new FromChild.Pid(ProcessHandle.current().pid(), wire.form()));
+        .isEqualTo(new FromChild.Pid(ProcessHandle.current().pid(), wire.form(), key != null));
     Files.delete(pidDir.resolve(Long.toString(ProcessHandle.current().pid())));
   }
 
@@ -209,6 +236,7 @@ final class Host implements AutoCloseable {
 
   private void receive(FromChild message) {
     if (message instanceof FromChild.Reply reply) {
+      replies.add(reply);
       emits.addAll(reply.emits());
       reply.acks().forEach(acks::add);
       reply.fails().forEach(fails::add);

@@ -4,7 +4,7 @@ import dev.conch.streams.ValueException;
 import java.util.List;
 import java.util.Map;
 
-/** Reads a Java record that is no stream, such as a side table's row, from its members by name. */
+/** Carries a Java record that is no stream, such as a side table's row, as its members by name. */
 public final class RowMapper<R extends Record> {
   private final Class<R> type;
   private final RecordMapper mapper;
@@ -20,6 +20,11 @@ public final class RowMapper<R extends Record> {
     }
     this.type = type;
     this.mapper = new ValueMappers().ofRecord(type, List.of());
+  }
+
+  /** The members of a record of this mapper's class, as a map. */
+  public Object write(Record record) throws ValueException {
+    return mapper.write(record);
   }
 
   public R read(Map<String, ?> members) throws ValueException {

@@ -1,0 +1,254 @@
+package dev.conch.component;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.conch.component.Host.Text;
+import dev.conch.component.Host.Wire;
+import dev.conch.streams.Type;
+import dev.conch.wire.Framing;
+import dev.conch.wire.FromChild;
+import dev.conch.wire.StateText;
+import dev.conch.wire.ToChild;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
+
+@Timeout(30)
+class StateTest {
+  record Visits(int count, float share, Optional<String> last, List<String> pages) {}
+
+  /** Runs the handler whose number is the input. */
+  private static Bolt<Text> bolt(List<Consumer<Bolt<Text>>> handlers) {
+    return new Bolt<>(Text.class) {
+      @Override
+      protected void process(Text input) {
+        handlers.get(Integer.parseInt(((Text.Line) input).text())).accept(this);
+      }
+    };
+  }
+
+  private static Host run(List<Type> key, String restored, List<Consumer<Bolt<Text>>> handlers)
+      throws Exception {
+    try (Host host = new Host(Framing.JSON, bolt(handlers), key)) {
+      host.send(new ToChild.State(restored));
+      host.sync();
+      host.lines(
+          1, IntStream.range(0, handlers.size()).mapToObj(String::valueOf).toArray(String[]::new));
+      host.sync();
+      return host;
+    }
+  }
+
+  private static Map<String, String> saved(Host host) throws Exception {
+    Map<String, String> saved = new HashMap<>();
+    for (FromChild.Reply reply : host.replies) {
+      for (StateText.Change change :
+          StateText.read(reply.state() == null ? "{}" : reply.state(), 20)) {
+        saved.compute(StateText.keyText(change.key()), (key, old) -> change.value());
+      }
+    }
+    return saved;
+  }
+
+  private static List<Object> list(Bolt<Text> bolt, String key) {
+    return bolt.<String, List<Object>>state().computeIfAbsent(key, absent -> new ArrayList<>());
+  }
+
+  @Test
+  void valuesReadTheSameBeforeAndAfterARestart() throws Exception {
+    Visits visits = new Visits(2, 0.1f, Optional.empty(), List.of("a"));
+    Consumer<Bolt<Text>> read =
+        bolt -> {
+          assertThat(bolt.state().get(List.of("n", 1L))).isEqualTo(List.of(7L, 0.5));
+          assertThat(bolt.state(List.class, Visits.class).get(List.of("v", 1))).isEqualTo(visits);
+          assertThat(bolt.state(List.class, Integer.class).get(List.of("i", 1))).isEqualTo(3);
+          assertThat(bolt.state().get("no key")).isNull();
+        };
+    List<Type> key = List.of(Type.Scalar.STRING, Type.Scalar.INT);
+    Host first =
+        run(
+            key,
+            "{}",
+            List.of(
+                bolt ->
+                    bolt.state()
+                        .putAll(
+                            Map.of(
+                                List.of("n", 1),
+                                List.of(7, 0.5f),
+                                List.of("v", 1),
+                                visits,
+                                List.of("i", 1),
+                                3)),
+                read));
+    StateText.Writer text = new StateText.Writer();
+    saved(first).forEach(text::add);
+    Host second = run(key, text.take(), List.of(read));
+
+    assertThat(first.errors).isEmpty();
+    assertThat(second.acks).containsExactly(1L);
+    assertThat(saved(second)).isEmpty();
+  }
+
+  @Test
+  void whatWouldBeLostFailsItsHandlerAndNamesTheKey() throws Exception {
+    List<Object> cycle = new ArrayList<>();
+    cycle.add(cycle);
+    List<Consumer<Bolt<Text>>> handlers =
+        List.of(
+            bolt -> bolt.state().put("k", Set.of(1)),
+            bolt -> bolt.state().put("k", Map.of(1, 2)),
+            bolt -> bolt.state().put("k", cycle),
+            bolt -> bolt.state().put("k", "\ud800"),
+            bolt -> list(bolt, "k").addAll(Collections.nCopies(2, "x".repeat(2000))),
+            bolt -> {
+              List<Object> mine = new ArrayList<>();
+              bolt.state().put("k", List.of(mine));
+              mine.add(1);
+            },
+            bolt -> {
+              bolt.state().put("k", new byte[1]);
+              ((byte[]) bolt.state().get("k"))[0] = 1;
+            },
+            bolt -> {
+              Map<String, Visits> state = bolt.state(String.class, Visits.class);
+              state.put("k", new Visits(1, 1, Optional.empty(), List.of()));
+              state.get("k").pages().add("a");
+            },
+            bolt -> {
+              List<Object> gone = list(bolt, "k");
+              bolt.state().remove("k");
+              gone.add(1);
+            });
+    Host host = run(List.of(), "{}", handlers);
+
+    assertThat(host.fails).hasSameSizeAs(handlers);
+    assertThat(host.errors).hasSameSizeAs(handlers).allMatch(error -> error.contains("key \"k\""));
+    assertThat(saved(host)).isEmpty();
+  }
+
+  @Test
+  void aReferenceFromAnEarlierHandlerIsSavedOrFails() throws Exception {
+    List<List<Object>> kept = new ArrayList<>(List.of(new ArrayList<>()));
+    Host host =
+        run(
+            List.of(),
+            "{}",
+            List.of(
+                bolt -> {
+                  bolt.state().put("mine", kept.get(0));
+                  kept.add(list(bolt, "its"));
+                },
+                bolt -> kept.get(1).add(1),
+                bolt -> kept.get(0).add(2),
+                bolt -> {
+                  kept.get(0).add(3);
+                  bolt.state().put("mine", kept.get(0));
+                },
+                bolt -> bolt.emit(new Text.Word("a"), Bolt.needTaskIds()),
+                bolt ->
+                    assertThatThrownBy(CompletableFuture.runAsync(() -> kept.get(1).add(4))::join)
+                        .hasMessageContaining("on their thread")));
+
+    assertThat(host.fails).containsExactly(3L, 5L);
+    assertThat(saved(host)).isEqualTo(Map.of("\"mine\"", "[2,3]", "\"its\"", "[1]"));
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aFinishedHandlerLeavesWithoutWhatASlowOneHasChanged(Framing framing) throws Exception {
+    CompletableFuture<Void> gate = new CompletableFuture<>();
+    Bolt<Text> bolt =
+        bolt(
+            List.of(
+                first -> list(first, "k").add(1),
+                slow -> {
+                  list(slow, "k").add(0, 2);
+                  slow.emit(new Text.Word("late"));
+                  gate.join();
+                }));
+    try (Host host = new Host(framing, bolt, List.of())) {
+      host.sync();
+      host.lines(1, "0", "1");
+      host.until(() -> !host.acks.isEmpty());
+      gate.complete(null);
+      assertThat(saved(host)).isEqualTo(Map.of("\"k\"", "[1]"));
+      assertThat(host.emits).isEmpty();
+      host.sync();
+      assertThat(saved(host)).isEqualTo(Map.of("\"k\"", "[2,1]"));
+    }
+  }
+
+  @Test
+  void randomHandlersSaveWhatPlainCollectionsHoldWithoutThoseThatThrew() throws Exception {
+    Map<String, Map<String, List<Long>>> model = new TreeMap<>();
+    List<Consumer<Bolt<Text>>> handlers = new ArrayList<>();
+    for (int i = 0; i < 600; i++) {
+      int seed = i;
+      boolean throwing = i % 3 == 1;
+      if (!throwing) {
+        change(model, seed);
+      }
+      handlers.add(
+          bolt -> {
+            change(bolt.state(), seed);
+            if (throwing) {
+              throw new MisuseException("undo");
+            }
+          });
+    }
+    handlers.add(bolt -> assertThat(bolt.state()).isEqualTo(model));
+    Host host = run(List.of(Type.Scalar.STRING), "{}", handlers);
+
+    assertThat(host.errors).hasSize(200).containsOnly("undo");
+    Map<String, String> expected = new HashMap<>();
+    model.forEach((key, value) -> expected.put(StateText.keyText(key), StateText.valueText(value)));
+    assertThat(saved(host)).isNotEmpty().isEqualTo(expected);
+  }
+
+  private static void change(Map<String, Map<String, List<Long>>> state, int seed) {
+    Random random = new Random(seed * 7919L);
+    for (int step = 0; step < 6; step++) {
+      String key = "k" + random.nextInt(5);
+      String name = "n" + random.nextInt(3);
+      Map<String, List<Long>> map = state.computeIfAbsent(key, absent -> new TreeMap<>());
+      List<Long> list = map.computeIfAbsent(name, absent -> new ArrayList<>());
+      switch (random.nextInt(24)) {
+        case 0 -> state.keySet().removeIf(key::equals);
+        case 1 -> map.values().removeIf(List::isEmpty);
+        case 2 -> map.remove(name);
+        case 3 -> list.sort(null);
+        case 4 -> Collections.reverse(list);
+        case 5 -> list.subList(0, list.size() / 2).clear();
+        case 6 -> list.removeIf(number -> number % 2 == 0);
+        case 7 -> map.replaceAll((each, old) -> new ArrayList<>(old));
+        default -> list.add(random.nextInt(list.size() + 1), random.nextLong(100));
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("dev.conch.component.Host#wires")
+  void stateThatWasNotOfferedSaysWhatToDo(Wire wire) throws Exception {
+    try (Host host = new Host(wire, bolt(List.of(Bolt::state)))) {
+      host.lines(1, "0");
+      host.sync();
+      assertThat(host.errors).singleElement().asString().contains("'state: true'");
+    }
+  }
+}
