@@ -14,6 +14,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 import org.apache.storm.task.OutputCollector;
 import org.apache.storm.task.TopologyContext;
@@ -28,6 +29,7 @@ final class BoltTask extends HostTask<Tuple> implements BoltOutput<Tuple> {
   private static final Duration LAST_WRITE = Duration.ofSeconds(1);
 
   private final OutputCollector collector;
+  private final Set<String> directOutputs;
   private final BoltConversation<Tuple> conversation;
   private final Map<String, Map<String, Source>> sources = new HashMap<>();
   private volatile boolean ticksStopped;
@@ -42,6 +44,7 @@ final class BoltTask extends HostTask<Tuple> implements BoltOutput<Tuple> {
       OutputCollector collector) {
     super(ConchBolt.class, spec, Handshakes.sources(spec.schema, context), conf, context);
     this.collector = collector;
+    this.directOutputs = spec.directOutputs;
     for (Source source : handshake.offer().inputs()) {
       sources
           .computeIfAbsent(source.component(), component -> new HashMap<>())
@@ -142,7 +145,12 @@ final class BoltTask extends HostTask<Tuple> implements BoltOutput<Tuple> {
 
   @Override
   public void checkRoute(String stream, int task) {
-    if (task != 0) {
+    if (directOutputs.contains(stream) != (task != 0)) {
+      throw new IllegalArgumentException(
+          task == 0
+              ? "the stream is direct, and the emit names no task"
+              : "the emit names a task, and the stream is not direct");
+    } else if (task != 0) {
       requireSubscriber(stream, task);
     }
   }
