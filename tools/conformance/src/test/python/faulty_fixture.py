@@ -184,6 +184,9 @@ FAULTS = {
     "one message for each read": lambda: around(
         json_frames.FrameReader, "feed", lambda feed, reader, data: feed(reader, data)[-1:]
     ),
+    "never commits": lambda: sending("reply", remove("commit")),
+    "forgets applied": lambda: sending("reply", remove("applied")),
+    "commits every part": lambda: sending("reply", lambda reply: reply.update(commit=True)),
     "stays after the end of input": stays_after_the_end_of_input,
 }
 

@@ -6,12 +6,14 @@ import dev.conch.conformance.suite.Step;
 import dev.conch.conformance.suite.Values;
 import dev.conch.process.EmitCheck;
 import dev.conch.streams.ValueException;
+import dev.conch.wire.BrokenFrameException;
 import dev.conch.wire.Emit;
 import dev.conch.wire.Form;
 import dev.conch.wire.FromChild;
 import dev.conch.wire.Ids;
 import dev.conch.wire.InputTuple;
 import dev.conch.wire.Source;
+import dev.conch.wire.StateText;
 import dev.conch.wire.ToChild;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -38,6 +40,8 @@ final class Books {
   private final Set<Object> usedIds = new HashSet<>();
   private final List<Object> tracked = new ArrayList<>();
   private final Deque<List<Integer>> taskAnswers = new ArrayDeque<>();
+
+  private final List<FromChild.Reply> uncommitted = new ArrayList<>();
 
   /** The syncs that are owed: true for one that the case asked for, and so is an event. */
   private final Deque<Boolean> syncs = new ArrayDeque<>();
@@ -132,7 +136,11 @@ final class Books {
   void receive(FromChild message) {
     messages++;
     if (message instanceof FromChild.Reply reply) {
-      reply(reply);
+      uncommitted.add(reply);
+      if (reply.commit() || session.offer.state() == null) {
+        uncommitted.forEach(this::reply);
+        uncommitted.clear();
+      }
     } else if (message instanceof FromChild.Sync) {
       sync();
     } else if (message instanceof FromChild.Log log) {
@@ -163,6 +171,8 @@ final class Books {
       return;
     } else if (syncs.isEmpty()) {
       throw new Violation("a sync came that answers nothing");
+    } else if (!uncommitted.isEmpty()) {
+      throw new Violation("expected a reply with 'commit' before the sync");
     }
     if (syncs.remove()) {
       see(new Event.Synced());
@@ -183,6 +193,10 @@ final class Books {
 
   private void reply(FromChild.Reply reply) {
     reply.emits().forEach(this::emit);
+    if (reply.state() != null) {
+      changes(reply.state());
+    }
+    reply.applied().forEach(id -> see(new Event.Applied(number(id))));
     reply.fails().forEach(id -> settle(false, id));
     reply.acks().forEach(id -> settle(true, id));
     if (reply.worked() < 0 || reply.worked() > unworked) {
@@ -193,6 +207,25 @@ final class Books {
     if (reply.finished() && !finished) {
       finished = true;
       see(new Event.Finished());
+    }
+  }
+
+  private void changes(String text) {
+    int maxDepth = session.offer.limits().maxDepth();
+    Set<String> keys = new HashSet<>();
+    try {
+      for (StateText.Change change : StateText.read(text, maxDepth)) {
+        String key = StateText.keyText(change.key());
+        String value = change.value();
+        if (!keys.add(key)) {
+          throw new Violation("a state text has the key " + key + " twice");
+        }
+        see(
+            new Event.Changed(
+                key, value == null, value == null ? null : StateText.readValue(value, maxDepth)));
+      }
+    } catch (BrokenFrameException e) {
+      throw new Violation(String.valueOf(e.getMessage()));
     }
   }
 

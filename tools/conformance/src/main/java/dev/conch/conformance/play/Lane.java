@@ -15,7 +15,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -46,7 +45,9 @@ public final class Lane {
     // A client that does not exit costs a timeout each time, which should not cost other cases.
     this.cases =
         cases.stream()
-            .sorted(Comparator.comparing(each -> each.steps().contains(new Step.CloseInput())))
+            .sorted(
+                Comparator.comparing((Case each) -> each.steps().contains(new Step.CloseInput()))
+                    .thenComparing(each -> each.needs().contains("state")))
             .toList();
   }
 
@@ -118,7 +119,7 @@ public final class Lane {
     if (form == Form.CLASSIC && each.needs().contains("offer")) {
       return "the client lacks the feature 'offer'";
     }
-    Opening opening = Objects.requireNonNullElse(each.opening(), Opening.USUAL);
+    Opening opening = each.handshake();
     Weigher weigher =
         mode.framing().weigher(opening.limits(), opening.offer() ? form : Form.CLASSIC);
     try {
@@ -138,10 +139,13 @@ public final class Lane {
   private Result play(Case each) throws IOException, InterruptedException {
     long began = System.nanoTime();
     Opening own = each.opening();
+    if (own == null && shared != null && !shared.session().opening.equals(each.handshake())) {
+      retire();
+    }
     Player player = own == null ? shared : null;
     boolean fresh = player == null;
     if (player == null) {
-      player = new Player(start(Objects.requireNonNullElse(own, Opening.USUAL)));
+      player = new Player(start(each.handshake()));
     }
     if (own == null) {
       shared = null;

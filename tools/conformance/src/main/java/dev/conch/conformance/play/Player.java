@@ -3,6 +3,7 @@ package dev.conch.conformance.play;
 import dev.conch.conformance.suite.Case;
 import dev.conch.conformance.suite.Event;
 import dev.conch.conformance.suite.Item;
+import dev.conch.conformance.suite.Opening;
 import dev.conch.conformance.suite.Step;
 import dev.conch.wire.Form;
 import dev.conch.wire.InputTuple;
@@ -24,6 +25,7 @@ final class Player {
   private final Session session;
   private final Books books;
   private final SpoutCommands spout;
+  private boolean restored;
 
   Player(Session session) {
     this.session = session;
@@ -43,6 +45,19 @@ final class Player {
               : "the child chose the batched form, which was not offered");
     }
     books.beginCase();
+    Opening.State state = session.opening.state();
+    if (session.acceptedState() != (state != null)) {
+      throw new Violation(
+          state != null
+              ? "expected the child to accept the state"
+              : "the child accepted a state that was not offered");
+    } else if (state != null && !restored) {
+      restored = true;
+      state
+          .restore()
+          .forEach(text -> session.write(session.encode(new ToChild.State(text), Map.of())));
+      catchUp(List.of());
+    }
     if (!session.bolt && session.opening.activate() && !spout.isActive()) {
       spout.activate(new Step.Activate(true, Step.Delivery.PLAIN));
       catchUp(List.of());
@@ -73,6 +88,9 @@ final class Player {
       send(send);
     } else if (step instanceof Step.Expect expect) {
       catchUp(expect.events());
+      if (expect.together()) {
+        books.sightings.requireTogether();
+      }
       books.sightings.takeExactly(expect.events());
       if (books.unworked() > 0 && !session.isClosing()) {
         throw new Violation(

@@ -121,6 +121,10 @@ final class Session implements AutoCloseable {
     return answer.form();
   }
 
+  boolean acceptedState() {
+    return answer.state();
+  }
+
   long claimedPid() {
     return answer.pid();
   }

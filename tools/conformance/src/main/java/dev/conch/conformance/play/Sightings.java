@@ -22,7 +22,13 @@ final class Sightings {
 
   private List<Sighting> seen = new ArrayList<>();
 
+  /** A client may send each change of a key, or only the last. */
   void add(Event event, int message) {
+    if (event instanceof Event.Changed change) {
+      seen.removeIf(
+          earlier ->
+              earlier.event() instanceof Event.Changed old && old.key().equals(change.key()));
+    }
     seen.add(new Sighting(event, message));
   }
 
@@ -32,6 +38,21 @@ final class Sightings {
 
   void clear() {
     seen.clear();
+  }
+
+  /** Throws unless all there is, but for logs, came in one message or commit. */
+  void requireTogether() {
+    List<Sighting> said =
+        seen.stream().filter(each -> !(each.event() instanceof Event.Logged)).toList();
+    for (Sighting each : said) {
+      if (each.message() != said.get(0).message()) {
+        throw new Violation(
+            "expected "
+                + each.event().describe()
+                + " in the same commit as "
+                + said.get(0).event().describe());
+      }
+    }
   }
 
   /** The first of these events that has not come. */

@@ -33,10 +33,16 @@ public record Case(
           "task-ids",
           "fields",
           "tables",
+          "state",
           "errors",
           "recovery",
           "metrics",
           "print");
+
+  /** The handshake of the child that plays it, whether shared or its own. */
+  public Opening handshake() {
+    return opening != null ? opening : needs.contains("state") ? Opening.STATEFUL : Opening.USUAL;
+  }
 
   /** The same case, asking only that a child starts. */
   public Case withoutSteps() {

@@ -1,5 +1,6 @@
 package dev.conch.conformance.suite;
 
+import dev.conch.streams.Type;
 import dev.conch.streams.file.InvalidFileException;
 import dev.conch.streams.file.Node;
 import dev.conch.streams.file.Place;
@@ -81,6 +82,9 @@ public final class CaseFiles {
     }
     List<String> needs = new ArrayList<>(List.of(role));
     fields.list("needs").forEach(need -> needs.add(need.oneOf(Case.FEATURES)));
+    if (needs.contains("state") && (!role.equals("bolt") || forms.contains("classic"))) {
+      fields.reject("a case that needs state is for a bolt, with 'forms: [batched]'");
+    }
     List<Step> steps =
         fields.at("steps").items().stream().map(step -> StepReader.read(step, role)).toList();
     return new Case(
@@ -113,6 +117,17 @@ public final class CaseFiles {
     return tables;
   }
 
+  private static Opening.State state(Fields state) {
+    state.allow("key", "restore");
+    List<Type> scalars = List.of(Type.Scalar.values());
+    List<String> names = scalars.stream().map(Type::toString).toList();
+    return new Opening.State(
+        state.list("key").stream()
+            .map(type -> scalars.get(names.indexOf(type.oneOf(names))))
+            .toList(),
+        state.list("restore").stream().map(Fields::text).toList());
+  }
+
   private static Opening opening(Fields fields) {
     fields.allow(
         "offer",
@@ -121,6 +136,7 @@ public final class CaseFiles {
         "extra",
         "offerExtra",
         "tables",
+        "state",
         "maxFrameBytes",
         "maxDepth",
         "outputs",
@@ -133,6 +149,7 @@ public final class CaseFiles {
         fields.map("extra"),
         fields.map("offerExtra"),
         tables(fields),
+        fields.has("state") ? state(fields.at("state")) : null,
         new Limits(
             fields.number("maxFrameBytes", Limits.DEFAULT.maxFrameBytes()),
             fields.number("maxDepth", Limits.DEFAULT.maxDepth())),

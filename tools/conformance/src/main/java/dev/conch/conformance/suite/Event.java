@@ -77,6 +77,32 @@ public sealed interface Event {
     }
   }
 
+  /** What became of a key of the state, which goes by its canonical text. */
+  record Changed(String key, boolean removed, @Nullable Object value) implements Event {
+    @Override
+    public boolean matches(Event seen) {
+      return seen instanceof Changed change
+          && key.equals(change.key)
+          && removed == change.removed
+          && Values.same(value, change.value);
+    }
+
+    @Override
+    public String describe() {
+      String shown = Values.clip(key, Values.SHOWN);
+      return removed
+          ? "{removed: " + shown + "}"
+          : "{saved: " + shown + ", value: " + Values.show(value) + "}";
+    }
+  }
+
+  record Applied(long input) implements Event {
+    @Override
+    public String describe() {
+      return "{applied: " + input + "}";
+    }
+  }
+
   record Logged(String text, @Nullable Integer level) implements Event {
     @Override
     public boolean matches(Event seen) {

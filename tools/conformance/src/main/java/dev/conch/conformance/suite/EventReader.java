@@ -1,5 +1,6 @@
 package dev.conch.conformance.suite;
 
+import dev.conch.wire.StateText;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -10,7 +11,9 @@ import org.jspecify.annotations.Nullable;
 /** Reads the events that a case expects. */
 final class EventReader {
   private static final List<String> KINDS =
-      List.of("emit", "note", "refuse", "ack", "fail", "log", "error", "count", "gauge");
+      List.of(
+          "emit", "note", "refuse", "ack", "fail", "log", "error", "count", "gauge", "saved",
+          "removed", "applied");
 
   private EventReader() {}
 
@@ -52,6 +55,20 @@ final class EventReader {
             .at(kind)
             .numbers()
             .forEach(input -> events.add(new Event.Settled(kind.equals("ack"), input)));
+      }
+      case "saved" -> {
+        event.allow(kind, "value");
+        events.add(
+            new Event.Changed(
+                StateText.keyText(event.at(kind).value()), false, event.at("value").value()));
+      }
+      case "removed" -> {
+        event.allow(kind);
+        events.add(new Event.Changed(StateText.keyText(event.at(kind).value()), true, null));
+      }
+      case "applied" -> {
+        event.allow(kind);
+        event.at(kind).numbers().forEach(input -> events.add(new Event.Applied(input)));
       }
       case "log" -> {
         event.allow(kind, "level");

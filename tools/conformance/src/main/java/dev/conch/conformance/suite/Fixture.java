@@ -60,7 +60,8 @@ public final class Fixture {
         inputs,
         opening.outputs().stream().map(Fixture::stream).toList(),
         SCHEMA,
-        opening.tables());
+        opening.tables(),
+        opening.state() == null ? null : opening.state().key());
   }
 
   /** Storm's description of the task. */

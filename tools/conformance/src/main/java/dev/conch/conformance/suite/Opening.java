@@ -1,5 +1,6 @@
 package dev.conch.conformance.suite;
 
+import dev.conch.streams.Type;
 import dev.conch.wire.Limits;
 import dev.conch.wire.Table;
 import java.util.List;
@@ -14,20 +15,29 @@ public record Opening(
     Map<String, @Nullable Object> extra,
     Map<String, @Nullable Object> offerExtra,
     Map<String, Table> tables,
+    @Nullable State state,
     Limits limits,
     List<String> outputs,
     int split,
     boolean activate) {
-  public static final Opening USUAL =
-      new Opening(
-          true,
-          Map.of(),
-          Map.of(),
-          Map.of(),
-          Map.of(),
-          Map.of(),
-          Limits.DEFAULT,
-          Fixture.OUTPUTS,
-          0,
-          true);
+  /** An offer of state: the types of the key's columns, and the state texts to restore. */
+  public record State(List<Type> key, List<String> restore) {}
+
+  public static final Opening USUAL = usual(null);
+  public static final Opening STATEFUL = usual(new State(List.of(), List.of()));
+
+  private static Opening usual(@Nullable State state) {
+    return new Opening(
+        true,
+        Map.of(),
+        Map.of(),
+        Map.of(),
+        Map.of(),
+        Map.of(),
+        state,
+        Limits.DEFAULT,
+        Fixture.OUTPUTS,
+        0,
+        true);
+  }
 }

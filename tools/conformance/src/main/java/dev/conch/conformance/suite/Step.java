@@ -19,7 +19,12 @@ public sealed interface Step {
 
   record Send(List<Item> items, Delivery delivery) implements Step {}
 
-  record Expect(List<Event> events) implements Step {}
+  /** With {@code together}, all of the events come in one commit. */
+  record Expect(List<Event> events, boolean together) implements Step {
+    public Expect(List<Event> events) {
+      this(events, false);
+    }
+  }
 
   record Await(List<Event> events, List<Event> before) implements Step {}
 

@@ -37,7 +37,10 @@ final class StepReader {
       case "send" ->
           new Step.Send(
               step.list(kind).stream().map(StepReader::item).toList(), delivery(step, kind));
-      case "expect" -> new Step.Expect(EventReader.read(only(step, kind).items()));
+      case "expect" -> {
+        step.allow(kind, "together");
+        yield new Step.Expect(EventReader.read(step.list(kind)), step.flag("together", false));
+      }
       case "await" -> {
         step.allow(kind, "before");
         yield new Step.Await(

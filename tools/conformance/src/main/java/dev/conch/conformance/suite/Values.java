@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Compares and shows the values of tuples. */
 public final class Values {
-  private static final int SHOWN = 200;
+  static final int SHOWN = 200;
 
   private Values() {}
 
