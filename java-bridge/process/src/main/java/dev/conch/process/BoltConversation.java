@@ -26,6 +26,7 @@ public final class BoltConversation<T> extends Conversation {
   private static final int TICK_ATTEMPTS = 3;
 
   private final BoltOutput<T> output;
+  private final BoltEmits<T> emits;
   private final Ticks ticks;
   private final long maxBatchWeight;
   private final Deque<Input<T>> waiting = new ArrayDeque<>();
@@ -66,6 +67,7 @@ public final class BoltConversation<T> extends Conversation {
     this.suspects = new Suspects<>(keeping != null);
     List<Source> inputs = handshake.offer().inputs();
     this.output = output;
+    this.emits = new BoltEmits<>(this, output, this::describeUnheld);
     this.timeouts = new TimeoutReview(settings.messageTimeout());
     this.ticks = new Ticks(inputs.get(inputs.size() - 1), settings.tick());
     this.maxBatchWeight =
@@ -180,7 +182,7 @@ public final class BoltConversation<T> extends Conversation {
       }
     }
     if (state == null) {
-      reply.emits().forEach(emit -> emit(emit, null));
+      reply.emits().forEach(emit -> emits.pass(emit, held));
     } else if (!replies.isEmpty()) {
       commit(state, replies);
     }
@@ -192,20 +194,13 @@ public final class BoltConversation<T> extends Conversation {
     window.workedUpTo(window.worked() + worked, now, held::workedThrough);
   }
 
-  /** One bad emit refuses it all: if its input's change were kept, a replay would count twice. */
+  /** Makes a commit's changes and emits, once it is clear that all of them can be made. */
   private void commit(BoltState<T> kept, List<FromChild.Reply> replies)
       throws BrokenFrameException, RefusedCommitException {
-    List<Emit> emits = new ArrayList<>();
-    replies.forEach(reply -> emits.addAll(reply.emits()));
-    String[] streams = new String[emits.size()];
-    for (int i = 0; i < streams.length; i++) {
-      Emit emit = emits.get(i);
-      try {
-        streams[i] = emitCheck.check(emit);
-        output.checkRoute(streams[i], emit.task());
-        anchors(emit);
-      } catch (ValueException | RuntimeException e) {
-        throw new RefusedCommitException(emitCheck.refusal(emit, e));
+    List<BoltEmits.Checked<T>> checked = new ArrayList<>();
+    for (FromChild.Reply reply : replies) {
+      for (Emit emit : reply.emits()) {
+        checked.add(emits.require(emit, held));
       }
     }
     try {
@@ -213,43 +208,7 @@ public final class BoltConversation<T> extends Conversation {
     } catch (ValueException e) {
       throw new RefusedCommitException(String.valueOf(e.getMessage()));
     }
-    for (int i = 0; i < streams.length; i++) {
-      emit(emits.get(i), streams[i]);
-    }
-  }
-
-  /** {@code checked} is the emit's stream, if it has passed its check already. */
-  private void emit(Emit emit, @Nullable String checked) {
-    List<Integer> tasks = List.of();
-    try {
-      String stream = checked != null ? checked : emitCheck.check(emit);
-      tasks = output.emit(stream, anchors(emit), emit.values(), emit.task());
-    } catch (ValueException | RuntimeException e) {
-      effects.report(ChildFault.Kind.REFUSED, emitCheck.refusal(emit, e));
-      for (long id : emit.anchors()) {
-        Input<T> anchor = held.get(id);
-        if (anchor != null && !anchor.refused) {
-          held.refuse(anchor);
-          output.fail(anchor.handle);
-        }
-      }
-    }
-    if (emit.needTaskIds()) {
-      send(new ToChild.TaskIds(tasks));
-    }
-  }
-
-  private List<T> anchors(Emit emit) throws ValueException {
-    List<T> anchors = new ArrayList<>(emit.anchors().size());
-    for (long id : emit.anchors()) {
-      Input<T> anchor = held.get(id);
-      if (anchor != null) {
-        anchors.add(anchor.handle);
-      } else if (!held.excuses(id)) {
-        throw new ValueException("it has an unknown anchor: " + describeUnheld(id));
-      }
-    }
-    return anchors;
+    checked.forEach(emit -> emits.pass(emit, held));
   }
 
   private void settle(long id, boolean acked, long now) {
