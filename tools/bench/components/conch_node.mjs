@@ -24,5 +24,42 @@ class Messages extends ReliableSpout {
   }
 }
 
-const workloads = { relay: Relay, split: Split, spout: Messages, bytes: Relay, doubles: Relay };
-new workloads[process.argv[2]]().run();
+class Count extends Bolt {
+  constructor(idleKeys = 0, idleValue = 1) {
+    super();
+    this.idleKeys = idleKeys;
+    this.idleValue = idleValue;
+  }
+
+  initialize() {
+    this.counts = process.env.BENCH_STATE ? this.state : new Map();
+    if (this.counts.size === 0) {
+      for (let n = 0; n < this.idleKeys; n++) {
+        this.counts.set(`idle${n}`, this.idleValue);
+      }
+    }
+    if (this.counts.size < this.idleKeys) {
+      throw new Error("keys were lost");
+    }
+  }
+
+  process(tuple) {
+    const word = tuple.values[0];
+    const count = (this.counts.get(word) ?? 0) + 1;
+    this.counts.set(word, count);
+    this.emit([count]);
+  }
+}
+
+const workloads = {
+  relay: () => new Relay(),
+  split: () => new Split(),
+  spout: () => new Messages(),
+  bytes: () => new Relay(),
+  doubles: () => new Relay(),
+  count: () => new Count(),
+  "count-1m": () => new Count(1_000_000),
+  respawn: () => new Count(1_000_000, "x".repeat(90)),
+  reload: () => new Count(1_000_000, "x".repeat(90)),
+};
+workloads[process.argv[2]]().run();

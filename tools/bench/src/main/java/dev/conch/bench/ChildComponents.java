@@ -1,6 +1,7 @@
 package dev.conch.bench;
 
 import dev.conch.bench.Clients.Child;
+import dev.conch.process.StateStore;
 import dev.conch.storm.ComponentBuilder;
 import dev.conch.storm.ConchBolt;
 import dev.conch.storm.ConchSpout;
@@ -13,15 +14,23 @@ import org.apache.storm.topology.IRichBolt;
 import org.apache.storm.topology.IRichSpout;
 import org.apache.storm.topology.OutputFieldsDeclarer;
 import org.apache.storm.tuple.Fields;
+import org.jspecify.annotations.Nullable;
 
 /** Puts a child process on a {@link Host}. */
 final class ChildComponents {
   private ChildComponents() {}
 
-  static IRichBolt bolt(Host host, Child child, Workload workload) {
-    return host == Host.STOCK
-        ? new StockBolt(child)
-        : build(ConchBolt.builder(command(child)), host, child, workload);
+  static IRichBolt bolt(Host host, Child child, Workload workload, @Nullable StateStore store) {
+    if (host == Host.STOCK) {
+      return new StockBolt(child);
+    }
+    var builder = ConchBolt.builder(command(child));
+    if (store != null) {
+      builder.state(store);
+    } else if (host.keepsState()) {
+      builder.state();
+    }
+    return build(builder, host, child, workload);
   }
 
   static IRichSpout spout(Host host, Child child, Workload workload) {

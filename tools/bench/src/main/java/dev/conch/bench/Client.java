@@ -26,6 +26,10 @@ enum Client {
         .toList();
   }
 
+  boolean counts() {
+    return this == CONCH_PYTHON || this == CONCH_NODE;
+  }
+
   boolean knowsSchemas() {
     return this == CONCH_PYTHON || this == CONCH_NODE || this == CONCH_JAVA;
   }

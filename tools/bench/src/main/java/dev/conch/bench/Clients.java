@@ -31,8 +31,9 @@ public record Clients(Path scripts, Path cache, Map<String, String> conchLibrari
   Child child(Client client, Host host, Workload workload)
       throws IOException, InterruptedException {
     String script = scripts.resolve(client.script).toString();
-    return new Child(
-        client.command(script, workload), environment(client, host == Host.CONCH_PROTOBUF));
+    Map<String, String> env = new HashMap<>(environment(client, host == Host.CONCH_PROTOBUF));
+    env.put("BENCH_STATE", host.keepsState() ? "1" : "");
+    return new Child(client.command(script, workload), env);
   }
 
   private Map<String, String> environment(Client client, boolean protobuf)

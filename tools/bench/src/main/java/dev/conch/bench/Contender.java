@@ -10,12 +10,16 @@ public enum Contender {
   CONCH_PYTHON("conch-python", Host.CONCH_JSON, Client.CONCH_PYTHON, STOCK_PYSTORM),
   CONCH_PYTHON_PROTOBUF(
       "conch-python-protobuf", Host.CONCH_PROTOBUF, Client.CONCH_PYTHON, CONCH_PYTHON),
+  CONCH_PYTHON_STATE("conch-python-state", Host.CONCH_STATE, Client.CONCH_PYTHON, CONCH_PYTHON),
+  CONCH_PYTHON_REDIS("conch-python-redis", Host.CONCH_REDIS, Client.CONCH_PYTHON, CONCH_PYTHON),
   STOCK_STORM_PY("stock-storm.py", Host.STOCK, Client.STORM_PY, null),
   CONCH_STORM_PY("conch-storm.py", Host.CONCH_JSON, Client.STORM_PY, STOCK_STORM_PY),
   STOCK_STORM_JS("stock-storm.js", Host.STOCK, Client.STORM_JS, null),
   CONCH_STORM_JS("conch-storm.js", Host.CONCH_JSON, Client.STORM_JS, STOCK_STORM_JS),
   CONCH_NODE("conch-node", Host.CONCH_JSON, Client.CONCH_NODE, STOCK_STORM_JS),
   CONCH_NODE_PROTOBUF("conch-node-protobuf", Host.CONCH_PROTOBUF, Client.CONCH_NODE, CONCH_NODE),
+  CONCH_NODE_STATE("conch-node-state", Host.CONCH_STATE, Client.CONCH_NODE, CONCH_NODE),
+  CONCH_NODE_REDIS("conch-node-redis", Host.CONCH_REDIS, Client.CONCH_NODE, CONCH_NODE),
   CONCH_JAVA("conch-java", Host.CONCH_JSON, Client.CONCH_JAVA, null),
   CONCH_JAVA_PROTOBUF("conch-java-protobuf", Host.CONCH_PROTOBUF, Client.CONCH_JAVA, CONCH_JAVA);
 
@@ -23,7 +27,7 @@ public enum Contender {
   final @Nullable Host host;
   final @Nullable Client client;
 
-  /** What a user would run without Conch or, for protobuf, the same library under JSON. */
+  /** What a user would run without Conch, or the same library without protobuf or state. */
   final @Nullable Contender peer;
 
   Contender(String label, @Nullable Host host, @Nullable Client client, @Nullable Contender peer) {
@@ -33,9 +37,19 @@ public enum Contender {
     this.peer = peer;
   }
 
-  /** Whether this contender can carry the workload's values. */
   public boolean takesPartIn(Workload workload) {
-    return !workload.isTyped() || client == null || client.knowsSchemas();
+    boolean keepsState = host != null && host.keepsState();
+    return switch (workload.role) {
+      case BOLT, SPOUT ->
+          !keepsState && (!workload.isTyped() || client == null || client.knowsSchemas());
+      case COUNTER -> client == null || (client.counts() && host != Host.CONCH_PROTOBUF);
+      case KILLED_CHILD -> keepsState;
+      case NEW_TASK -> needsRedis();
+    };
+  }
+
+  boolean needsRedis() {
+    return host == Host.CONCH_REDIS;
   }
 
   @Override

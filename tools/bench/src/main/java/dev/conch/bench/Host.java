@@ -4,5 +4,11 @@ package dev.conch.bench;
 enum Host {
   STOCK,
   CONCH_JSON,
-  CONCH_PROTOBUF
+  CONCH_PROTOBUF,
+  CONCH_STATE,
+  CONCH_REDIS;
+
+  boolean keepsState() {
+    return this == CONCH_STATE || this == CONCH_REDIS;
+  }
 }

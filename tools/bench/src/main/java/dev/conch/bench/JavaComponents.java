@@ -2,6 +2,7 @@ package dev.conch.bench;
 
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.apache.storm.spout.SpoutOutputCollector;
 import org.apache.storm.task.OutputCollector;
 import org.apache.storm.task.TopologyContext;
@@ -21,10 +22,14 @@ final class JavaComponents {
     private final String refereeId;
     private transient SpoutOutputCollector collector;
     private transient List<Object> inputs;
+    private final long end;
     private long sent;
+    private boolean acked;
 
     Source(Workload workload, Referee referee) {
       this.workload = workload;
+      sent = referee.span.start();
+      end = referee.span.end();
       refereeId = referee.id;
     }
 
@@ -36,8 +41,18 @@ final class JavaComponents {
 
     @Override
     public void nextTuple() {
-      collector.emit(new Values(inputs.get((int) (sent % inputs.size()))), sent);
-      sent++;
+      if (sent < end) {
+        collector.emit(new Values(inputs.get((int) (sent % inputs.size()))), sent);
+        sent++;
+      }
+    }
+
+    @Override
+    public void ack(Object id) {
+      if (!acked) {
+        acked = true;
+        Referee.withId(refereeId).firstAck();
+      }
     }
 
     @Override
@@ -54,6 +69,7 @@ final class JavaComponents {
   static final class Work extends BaseRichBolt {
     private final Workload workload;
     private transient OutputCollector collector;
+    private transient Function<Object, List<?>> worker;
 
     Work(Workload workload) {
       this.workload = workload;
@@ -62,11 +78,12 @@ final class JavaComponents {
     @Override
     public void prepare(Map<String, Object> conf, TopologyContext context, OutputCollector out) {
       collector = out;
+      worker = workload.worker();
     }
 
     @Override
     public void execute(Tuple input) {
-      for (Object value : workload.outputs(input.getValue(0))) {
+      for (Object value : worker.apply(input.getValue(0))) {
         collector.emit(input, new Values(value));
       }
       collector.ack(input);

@@ -2,7 +2,6 @@ package dev.conch.bench;
 
 import java.time.Duration;
 import java.util.Arrays;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
@@ -12,6 +11,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongFunction;
 import org.apache.storm.tuple.Tuple;
 
 /** Counts one trial's outputs, and ends the trial at the first that is not the one due. */
@@ -19,25 +19,33 @@ final class Referee implements AutoCloseable {
   /** Storm serializes components, so they find their referee again by its id. */
   private static final Map<String, Referee> ACTIVE = new ConcurrentHashMap<>();
 
-  private static final Duration START_TIMEOUT = Duration.ofSeconds(30);
+  private static final Duration PATIENCE = Duration.ofSeconds(60);
 
   private static final int MAX_SHOWN = 100;
 
-  final String id = UUID.randomUUID().toString();
-  private final List<Object> cycle;
-  private final AtomicLong outputs = new AtomicLong();
-  private final CompletableFuture<Void> started = new CompletableFuture<>();
-  private final CompletableFuture<String> foul = new CompletableFuture<>();
-
-  private Referee(Workload workload) {
-    cycle =
-        workload.inputs().stream()
-            .<Object>flatMap(input -> workload.outputs(input).stream())
-            .toList();
+  /** The places of the inputs that a run sends. One that starts late has one output for each. */
+  record Span(long start, long end) {
+    static final Span ALL = new Span(0, Long.MAX_VALUE);
   }
 
-  static Referee open(Workload workload) {
-    Referee referee = new Referee(workload);
+  final Span span;
+  final String id = UUID.randomUUID().toString();
+  private final Workload workload;
+  private final LongFunction<Object> dueAt;
+  private final AtomicLong outputs = new AtomicLong();
+  private final CompletableFuture<Void> started = new CompletableFuture<>();
+  private final CompletableFuture<Void> acked = new CompletableFuture<>();
+  private final CompletableFuture<String> foul = new CompletableFuture<>();
+
+  private Referee(Workload workload, Span span) {
+    this.workload = workload;
+    this.span = span;
+    dueAt = workload.outputs();
+    outputs.set(span.start());
+  }
+
+  static Referee open(Workload workload, Span span) {
+    Referee referee = new Referee(workload, span);
     ACTIVE.put(referee.id, referee);
     return referee;
   }
@@ -49,7 +57,7 @@ final class Referee implements AutoCloseable {
   /** Only the sink's thread calls this. */
   void judge(Tuple output) {
     long seen = outputs.getPlain();
-    Object due = cycle.get((int) (seen % cycle.size()));
+    Object due = dueAt.apply(seen);
     if (output.size() != 1 || !Objects.deepEquals(due, output.getValue(0))) {
       foul(
           "output %d is %s, not %s"
@@ -58,7 +66,7 @@ final class Referee implements AutoCloseable {
       foul("output %d is not anchored".formatted(seen + 1));
     }
     outputs.setRelease(seen + 1);
-    if (seen == 0) {
+    if (seen == span.start()) {
       started.complete(null);
     }
   }
@@ -68,18 +76,43 @@ final class Referee implements AutoCloseable {
     return text.length() > MAX_SHOWN ? text.substring(0, MAX_SHOWN) + "..." : text;
   }
 
-  void foul(String reason) {
-    foul.complete(reason);
-    started.complete(null);
+  void firstAck() {
+    acked.complete(null);
   }
 
-  /** Outputs per second. The warm-up starts at the first output. */
-  double time(Duration warmup, Duration measure) throws Foul, InterruptedException {
+  void foul(String reason) {
+    foul.complete(reason);
+  }
+
+  /** A counter has started once an input is acked, for by then its store has caught up. */
+  void awaitStart() throws Foul, InterruptedException {
     try {
-      started.get(START_TIMEOUT.toSeconds(), TimeUnit.SECONDS);
+      CompletableFuture.anyOf(workload.counts() ? acked : started, foul)
+          .get(PATIENCE.toSeconds(), TimeUnit.SECONDS);
     } catch (ExecutionException | TimeoutException e) {
-      throw new Foul("no output in " + START_TIMEOUT.toSeconds() + " s");
+      throw stalled();
     }
+    watch(Duration.ZERO);
+  }
+
+  void awaitMore(int count) throws Foul, InterruptedException {
+    long goal = outputs.get() + count;
+    long deadline = System.nanoTime() + PATIENCE.toNanos();
+    while (outputs.get() < goal) {
+      if (System.nanoTime() > deadline) {
+        throw stalled();
+      }
+      watch(Duration.ofMillis(5));
+    }
+  }
+
+  private static Foul stalled() {
+    return new Foul("no output in " + PATIENCE.toSeconds() + " s");
+  }
+
+  /** Outputs per second. */
+  double time(Duration warmup, Duration measure) throws Foul, InterruptedException {
+    awaitStart();
     watch(warmup);
     long before = outputs.get();
     long start = System.nanoTime();
@@ -91,7 +124,7 @@ final class Referee implements AutoCloseable {
     return count * 1e9 / (System.nanoTime() - start);
   }
 
-  private void watch(Duration time) throws Foul, InterruptedException {
+  void watch(Duration time) throws Foul, InterruptedException {
     try {
       throw new Foul(foul.get(time.toNanos(), TimeUnit.NANOSECONDS));
     } catch (ExecutionException | TimeoutException e) {

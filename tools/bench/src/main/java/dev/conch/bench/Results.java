@@ -3,31 +3,44 @@ package dev.conch.bench;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.OptionalDouble;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The scores of a run. A contender that fails one round of a workload has no score in it. */
 public final class Results {
   private static final String ROW = "| %-8s | %-21s | %10s | %7s | %7s |%n";
 
+  private static final String RECOVERY_ROW = "| %-8s | %-21s | %10s |%n";
+
   private record Entry(Workload workload, Contender contender) {}
 
-  private final Map<Entry, List<Double>> rates = new LinkedHashMap<>();
+  private final Map<Entry, List<Double>> scores = new LinkedHashMap<>();
   private final Map<Entry, String> fouls = new HashMap<>();
+
+  private final Set<String> skips = new LinkedHashSet<>();
 
   Results() {}
 
-  void score(Workload workload, Contender contender, double rate) {
-    rates.computeIfAbsent(new Entry(workload, contender), entry -> new ArrayList<>()).add(rate);
+  void score(Workload workload, Contender contender, double score) {
+    scores.computeIfAbsent(new Entry(workload, contender), entry -> new ArrayList<>()).add(score);
   }
 
   void disqualify(Workload workload, Contender contender, String reason) {
     Entry entry = new Entry(workload, contender);
-    rates.putIfAbsent(entry, new ArrayList<>());
+    scores.putIfAbsent(entry, new ArrayList<>());
     fouls.putIfAbsent(entry, reason);
+  }
+
+  void skip(Workload workload, Contender contender, String note) {
+    skips.add("%s, %s: %s%n".formatted(workload, contender, note));
   }
 
   /** Whether every output of every trial was right. */
@@ -35,27 +48,49 @@ public final class Results {
     return fouls.isEmpty();
   }
 
-  /** The medians and their ratios as a Markdown table, and then each failure. */
+  /** The medians and their ratios as Markdown tables, and then each failure and skip. */
   public String table() {
-    StringBuilder table = new StringBuilder();
-    StringBuilder failures = new StringBuilder();
-    table.append(ROW.formatted("workload", "contender", "tuples/s", "to peer", "of Java"));
-    table.append("|----------|-----------------------|-----------:|--------:|--------:|\n");
-    for (Entry entry : rates.keySet()) {
-      OptionalDouble rate = median(entry);
-      table.append(
-          ROW.formatted(
-              entry.workload(),
-              entry.contender(),
-              rate.isPresent() ? format("%,.0f", rate.getAsDouble()) : "failed",
-              ratio(entry, entry.contender().peer, "%.2fx", 1),
-              ratio(entry, Contender.JAVA, "%.0f%%", 100)));
+    List<String> parts = new ArrayList<>(List.of(rates(), recoveries()));
+    for (Entry entry : scores.keySet()) {
       if (fouls.containsKey(entry)) {
-        failures.append(
-            "%n%s, %s: %s%n".formatted(entry.workload(), entry.contender(), fouls.get(entry)));
+        parts.add("%s, %s: %s%n".formatted(entry.workload(), entry.contender(), fouls.get(entry)));
       }
     }
-    return table.append(failures).toString();
+    parts.add(String.join("", skips));
+    parts.removeIf(String::isEmpty);
+    return String.join("\n", parts);
+  }
+
+  private String rates() {
+    return table(
+        ROW.formatted("workload", "contender", "tuples/s", "to peer", "of Java")
+            + "|----------|-----------------------|-----------:|--------:|--------:|\n",
+        entry -> !entry.workload().isRecovery(),
+        entry ->
+            ROW.formatted(
+                entry.workload(),
+                entry.contender(),
+                score(entry, "%,.0f"),
+                ratio(entry, entry.contender().peer, "%.2fx", 1),
+                ratio(entry, Contender.JAVA, "%.0f%%", 100)));
+  }
+
+  private String recoveries() {
+    return table(
+        RECOVERY_ROW.formatted("workload", "contender", "seconds")
+            + "|----------|-----------------------|-----------:|\n",
+        entry -> entry.workload().isRecovery(),
+        entry -> RECOVERY_ROW.formatted(entry.workload(), entry.contender(), score(entry, "%.1f")));
+  }
+
+  private String table(String head, Predicate<Entry> belongs, Function<Entry, String> row) {
+    String rows = scores.keySet().stream().filter(belongs).map(row).collect(Collectors.joining());
+    return rows.isEmpty() ? "" : head + rows;
+  }
+
+  private String score(Entry entry, String pattern) {
+    OptionalDouble score = median(entry);
+    return score.isPresent() ? format(pattern, score.getAsDouble()) : "failed";
   }
 
   private String ratio(Entry entry, @Nullable Contender other, String pattern, int scale) {
@@ -70,7 +105,7 @@ public final class Results {
   }
 
   private OptionalDouble median(Entry entry) {
-    List<Double> sorted = rates.getOrDefault(entry, List.of()).stream().sorted().toList();
+    List<Double> sorted = scores.getOrDefault(entry, List.of()).stream().sorted().toList();
     if (sorted.isEmpty() || fouls.containsKey(entry)) {
       return OptionalDouble.empty();
     }

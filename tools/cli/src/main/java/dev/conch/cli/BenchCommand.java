@@ -51,7 +51,7 @@ final class BenchCommand implements Callable<Integer> {
   @Option(
       names = "--warmup",
       paramLabel = "SECONDS",
-      description = "Time that is not counted, from a trial's first output. Default: 2.")
+      description = "Time that is not counted, from the start of a trial's work. Default: 2.")
   private double warmup = 2;
 
   @Option(names = "--measure", paramLabel = "SECONDS", description = "Time counted. Default: 2.")
@@ -69,7 +69,7 @@ final class BenchCommand implements Callable<Integer> {
             workload ->
                 contenders.stream().anyMatch(contender -> contender.takesPartIn(workload)))) {
       throw new ParameterException(
-          command, "only java and Conch's libraries can do the workloads " + workloads);
+          command, "none of these contenders takes part in the workloads " + workloads);
     }
     Logging.install(false);
     Path root = Installation.root();

@@ -60,6 +60,26 @@ class BenchCommandTest {
   }
 
   @Test
+  void countingInStateIsSetBesideAPlainMap() {
+    StringWriter out = new StringWriter();
+    int status =
+        Conch.commandLine()
+            .setOut(new PrintWriter(out))
+            .execute(
+                "bench",
+                "--workloads=count",
+                "--contenders=conch-node,conch-node-state,conch-python-redis",
+                "--rounds=1",
+                "--warmup=0",
+                "--measure=0.5");
+
+    assertThat(out.toString())
+        .containsPattern("count +\\| conch-node-state +\\| +[\\d,]+ \\| +[\\d.]+x ")
+        .containsPattern("conch-python-redis( +\\| +[\\d,]+ |: skipped)");
+    assertThat(status).isZero();
+  }
+
+  @Test
   void aBoltThatDropsAWordGetsNoScore(@TempDir Path folder) throws Exception {
     String script =
         Files.readString(Installation.root().resolve("tools/bench/components/storm_py.py"));
