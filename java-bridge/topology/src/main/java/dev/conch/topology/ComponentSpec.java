@@ -1,10 +1,12 @@
 package dev.conch.topology;
 
+import dev.conch.streams.Schema;
 import dev.conch.streams.StreamSchema;
 import dev.conch.streams.Type;
 import dev.conch.topology.files.Format;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -49,11 +51,11 @@ public record ComponentSpec(
   }
 
   /** The types of a key of the state; none if no input is grouped by fields. */
-  public List<Type> stateKey() {
+  public List<Type> stateKey(Schema schema) {
     return inputs.stream()
         .filter(Input::byFields)
         .findFirst()
-        .map(Input::keyTypes)
+        .map(input -> input.stateKey(schema))
         .orElse(List.of());
   }
 
@@ -61,6 +63,16 @@ public record ComponentSpec(
   public record Input(String from, StreamSchema stream, Grouping grouping) {
     boolean byFields() {
       return grouping.mode() == Grouping.Mode.FIELDS;
+    }
+
+    /** The key as the host sees it, to which a stream that is not in the schema has no types. */
+    List<Type> stateKey(Schema schema) {
+      return schema
+              .byWireName(stream.wireName())
+              .filter(typed -> typed.columnNames().equals(stream.columnNames()))
+              .isPresent()
+          ? keyTypes()
+          : Collections.nCopies(grouping.columns().size(), Type.Scalar.ANY);
     }
 
     /** The types of the grouping's columns. */

@@ -1,5 +1,6 @@
 package dev.conch.topology;
 
+import dev.conch.streams.Schema;
 import dev.conch.streams.Type;
 import dev.conch.streams.file.Node;
 import dev.conch.streams.file.YamlValues;
@@ -48,7 +49,7 @@ final class StateRules {
   }
 
   /** {@code inputs} are all of the bolt's, each read with no problem. */
-  static void checkInputs(Draft bolt, Node state, List<Input> inputs) {
+  static void checkInputs(Draft bolt, Node state, List<Input> inputs, Schema schema) {
     List<Input> keyed = inputs.stream().filter(Input::byFields).toList();
     if (keyed.isEmpty()) {
       if (bolt.parallelism() > 1) {
@@ -60,12 +61,12 @@ final class StateRules {
       }
       return;
     }
-    List<Type> key = keyed.get(0).keyTypes();
+    List<Type> key = keyed.get(0).stateKey(schema);
     for (int i = 0; i < inputs.size(); i++) {
       Input input = inputs.get(i);
       Node at = bolt.inputs().get(i);
       if (input.byFields()) {
-        checkKey(input.keyTypes(), key, at);
+        checkKey(input.stateKey(schema), key, at);
       } else if (bolt.parallelism() > 1 && input.grouping().mode() != Grouping.Mode.ALL) {
         at.report(
             "state-grouping",

@@ -89,7 +89,9 @@ final class Subscriptions {
       sound &= input.isPresent() && node.place().reports() == reports;
     }
     if (sound) {
-      draft.state().ifPresent(state -> StateRules.checkInputs(draft, state, resolved));
+      draft
+          .state()
+          .ifPresent(state -> StateRules.checkInputs(draft, state, resolved, types.schema()));
     }
     return resolved;
   }

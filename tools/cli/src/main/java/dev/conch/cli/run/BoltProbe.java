@@ -23,6 +23,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Counts one bolt task's inputs and outputs, and gives it its last ticks. */
 final class BoltProbe extends Probe implements IOutputCollector {
+  /** The host gives a stateful bolt's last tick to this many children, and then drops it. */
+  private static final int TICK_ATTEMPTS = 3;
+
   /** The tick period, or zero. */
   final Duration tick;
 
@@ -36,6 +39,8 @@ final class BoltProbe extends Probe implements IOutputCollector {
   private final IOutputCollector storm;
   private final AtomicLong ticksInFlight = new AtomicLong();
   private volatile boolean ticksStopped;
+  private final AtomicLong crashesInTick = new AtomicLong();
+  private volatile long receivedAtTick = -1;
 
   BoltProbe(
       IRichBolt bolt,
@@ -81,6 +86,8 @@ final class BoltProbe extends Probe implements IOutputCollector {
             Constants.SYSTEM_COMPONENT_ID,
             (int) Constants.SYSTEM_TASK_ID,
             Constants.SYSTEM_TICK_STREAM_ID);
+    crashesInTick.set(0);
+    receivedAtTick = received.get();
     ticksInFlight.incrementAndGet();
     thread.execute(
         () -> {
@@ -125,6 +132,12 @@ final class BoltProbe extends Probe implements IOutputCollector {
 
   @Override
   @Nullable String hopelessAfter(ChildFault.Kind fault) {
+    if (fault == ChildFault.Kind.RECOVERED
+        && received.get() == receivedAtTick
+        && inFlight() > 0
+        && crashesInTick.incrementAndGet() == TICK_ATTEMPTS) {
+      return "its child crashed or hung " + TICK_ATTEMPTS + " times in a row, in a last tick";
+    }
     // Longer than a child lives that hangs at its first tick.
     Duration healthySpell = Run.timeout(context.getConf()).plus(tick).plusMinutes(1);
     long now = System.nanoTime();

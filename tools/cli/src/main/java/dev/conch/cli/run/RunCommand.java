@@ -130,7 +130,7 @@ public final class RunCommand implements Callable<Integer> {
   private static void checkStore(TopologySpec spec, RedisAddress store) throws IOException {
     for (ComponentSpec component : spec.stateful()) {
       try (StoredState stored = new StoredState(store, spec.name(), component.name())) {
-        stored.checkUsable(component.stateKey());
+        stored.checkUsable(component.stateKey(spec.schema()));
       }
     }
   }

@@ -28,6 +28,17 @@ class CrashLoopTest {
   }
 
   @Test
+  void aStatefulBoltMayCrashForAsLongAsItGetsWorkDone() {
+    for (int done = 1; done < 200; done++) {
+      assertThat(loop.boltRecovered(done, 0, SPELL)).isNull();
+    }
+    for (int i = 2; i < 8; i++) {
+      assertThat(loop.boltRecovered(199, 0, SPELL)).isNull();
+    }
+    assertThat(loop.boltRecovered(199, 0, SPELL)).contains("8 times in a row");
+  }
+
+  @Test
   void badInputsExcuseCrashesUnlessNoneGetsThrough() {
     for (int i = 1; i < 100; i++) {
       assertThat(loop.boltCrashed(0, i, 0, SPELL)).isNull();

@@ -121,6 +121,18 @@ class StoreTest {
   }
 
   @Test
+  void aLastTickThatCrashesEveryChildFailsTheRun() throws Exception {
+    Files.writeString(
+        folder.resolve("count.py"), COUNT.replace("not os.path.exists(\"crashed\")", "True"));
+
+    Result result = ConchProcess.run(folder, "run", "words.yaml");
+
+    assertThat(result.status()).as(result.err()).isEqualTo(1);
+    assertThat(result.err())
+        .contains("count: its child crashed or hung 3 times in a row, in a last tick");
+  }
+
+  @Test
   void aRunThatIsReplacedFails() throws Exception {
     Files.writeString(folder.resolve("in.txt"), "b\nwait\n");
     try (ConchProcess run = ConchProcess.start(folder, "run", "words.yaml", "--store");
