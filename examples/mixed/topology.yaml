@@ -2,6 +2,7 @@ name: mixed
 schema: schema.yaml
 vars:
   last: 1000
+  output: "-"
 
 components:
   numbers:
@@ -33,6 +34,6 @@ components:
     outputs: [Tally]
 
   print:
-    write: {path: "-", format: jsonl}
+    write: {path: "${output}", format: jsonl}
     inputs:
       - from: tally

@@ -24,7 +24,7 @@ function hashtags(text) {
 }
 
 class Parse extends Bolt {
-  newestBucket = -Infinity;
+  newest = { bucket: -Infinity, postId: "" };
 
   /** @param {import("conch-storm").Tuple} tuple */
   process(tuple) {
@@ -36,10 +36,10 @@ class Parse extends Bolt {
       this.log(`skipped post ${postId}, which is dated ${ts.toISOString()}`, "warn");
       return;
     }
-    // Every counter hears of a new bucket, even one whose own tags are all quiet.
+    // The clock hears of each new bucket, and again if the post that began it is replayed.
     const bucket = Math.floor(ts.getTime() / BUCKET_MS);
-    if (bucket > this.newestBucket) {
-      this.newestBucket = bucket;
+    if (bucket > this.newest.bucket || postId === this.newest.postId) {
+      this.newest = { bucket, postId };
       this.emit({ ts }, { stream: "clock" });
     }
     for (const tag of hashtags(text)) {

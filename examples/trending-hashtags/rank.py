@@ -11,6 +11,8 @@ RANKED = 100
 
 class Rank(Bolt):
     def initialize(self, storm_conf: dict[str, Any], context: dict[str, Any]) -> None:
+        # Not in `state`: the senders repeat their lists, and after a redeployment a list kept
+        # for a task that is gone would rank its tags twice.
         self.latest: dict[int, dict[str, Any]] = {}
 
     def process(self, tup: Tuple) -> None:

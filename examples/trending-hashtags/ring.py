@@ -15,7 +15,9 @@ def empty(bucket: int) -> Ring:
 
 
 def add(ring: Ring, bucket: int) -> None:
-    """Counts one post, whose bucket is less than a lap behind the ring's newest."""
+    """Counts one post, unless it is a lap or more behind the ring's newest."""
+    if bucket <= ring["newest"] - BUCKETS:
+        return
     for slot in _overtaken(ring, bucket):
         ring["counts"][slot] = 0
     ring["newest"] = max(ring["newest"], bucket)

@@ -1,11 +1,13 @@
 name: trending-hashtags
 schema: schema.yaml
+store: ${store}
 vars:
   input: posts.jsonl
   output: "-"
   brokers: ""  # HOST:PORT puts the topics in the place of the files
   input-topic: posts
   output-topic: trending
+  store: ""  # redis://HOST:PORT, for a cluster or `conch run --store`
   counters: 4
   every: 5s
 
@@ -22,16 +24,25 @@ components:
       - from: posts
     outputs: [tags, clock]
 
+  clock:
+    command: [python3, clock.py]
+    state: true
+    tick: 1s
+    inputs:
+      - from: parse
+        stream: clock
+    outputs: [clock]
+
   count:
     command: [python3, count.py]
+    state: true
     parallelism: ${counters}
     tick: ${every}
     inputs:
       - from: parse
         stream: tags
         grouping: {fields: [tag]}
-      - from: parse
-        stream: clock
+      - from: clock
         grouping: all
     outputs: [candidates]
 

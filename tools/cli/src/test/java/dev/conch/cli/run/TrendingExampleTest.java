@@ -113,7 +113,7 @@ class TrendingExampleTest {
       StringBuilder text = new StringBuilder("no#tag, #1");
       Set<String> tags = new HashSet<>();
       for (int n = random.nextInt(4); n > 0; n--) {
-        int rank = (int) (Math.pow(random.nextDouble(), 3) * 9_000 + millis / 10_000);
+        int rank = (int) (Math.pow(random.nextDouble(), 3) * 9_000) + (int) (millis / 10_000);
         List<String> spellings =
             random.nextInt(10) == 0
                 ? SPELLINGS.get(random.nextInt(SPELLINGS.size()))
