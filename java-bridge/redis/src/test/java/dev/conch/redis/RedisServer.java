@@ -20,6 +20,7 @@ import redis.clients.jedis.Jedis;
 /** A real redis-server on a free loopback port, which a test can kill and start again. */
 public final class RedisServer implements AutoCloseable {
   /** Settings under which a killed server loses nothing that it has answered. */
+  @SuppressWarnings("MutablePublicArray") // It is passed as varargs.
   public static final String[] DURABLE = {"--appendonly", "yes", "--appendfsync", "always"};
 
   private final Path folder;

@@ -3,6 +3,7 @@ package dev.conch.topology;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
+import dev.conch.redis.RedisAddress;
 import dev.conch.streams.file.InvalidFileException;
 import dev.conch.streams.file.Problem;
 import dev.conch.streams.file.SchemaFile;
@@ -270,7 +271,12 @@ class TopologyFileTest {
   void loadingNeedsNoClassOfStorm() throws Exception {
     TopologySpec expected = Samples.load(folder, WITH_VARS, Map.of());
     URL[] withoutStorm =
-        Stream.of(TopologyFile.class, SchemaFile.class, Framing.class, LoadSettings.class)
+        Stream.of(
+                TopologyFile.class,
+                SchemaFile.class,
+                Framing.class,
+                RedisAddress.class,
+                LoadSettings.class)
             .map(type -> type.getProtectionDomain().getCodeSource().getLocation())
             .toArray(URL[]::new);
     try (URLClassLoader loader =
