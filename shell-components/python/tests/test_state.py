@@ -165,6 +165,24 @@ def test_a_batch_fails_alone_or_with_the_handler_that_called_it(last, keys, earl
     assert 2 in driver.failed
 
 
+def test_an_input_that_waits_for_its_batch_is_never_taken_for_applied():
+    class FlushesFirst(Batcher):
+        def process(self, tup):
+            self.process_batches()
+            BatchingBolt.process(self, tup)
+            if tup.values.x == "eager":
+                self.state["early"].append(tup.id)
+
+    bolt = FlushesFirst()
+    driver = BoltDriver(bolt, **STREAMS, state={"keys": [], "early": []})
+    bolt._host_outbox.applied = applied = []
+    driver.send(["a"])
+    driver.send(["b"])
+    assert (driver.state["keys"], driver.acked, applied) == (["a"], [1], [])
+    with pytest.raises(SystemExit, match="change it in process_batch"):
+        driver.send(["eager"])
+
+
 def test_misuse_says_what_to_do():
     bolt, spout = Bolt(), Spout()
     BoltDriver(bolt, **STREAMS)

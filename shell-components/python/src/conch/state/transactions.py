@@ -29,6 +29,8 @@ class Transactions:
         self._savepoint: Mark | None = None
         # The last commit, if the state's snapshots are from after it, and so cannot undo to it.
         self._settled_since: Mark | None = None
+        # Which handler last processed batches, and the room that they take in the list of changes.
+        self._batched = (-1, 0)
         self._on_input = False
         self._running = False
         self._kept_without_warning = 100
@@ -96,7 +98,7 @@ class Transactions:
                     # Lets go of the batch's columns, whose lists may be in the state by now.
                     rest.extend(tuples)
             if tup[0] in held and len(changes) > outbox.committed[-1] and self._on_input:
-                applied.append(tup.id)
+                self._note_applied(tup)
             # This is `outbox.mark()`, spelt out because it runs for every tuple.
             outbox.committed = (
                 outbox.worked,
@@ -106,6 +108,17 @@ class Transactions:
                 len(applied),
                 len(emits),
                 len(changes),
+            )
+
+    def _note_applied(self, tup: Tuple) -> None:
+        """An input that waits for its batch must come again after a crash, so cannot be applied."""
+        outbox = self._outbox
+        if self._bolt._acks_on_return:
+            outbox.applied.append(tup.id)
+        elif self._batched != (outbox.worked - 1, len(outbox.changes) - outbox.committed[-1]):
+            sys.exit(
+                f"conch: {type(self._bolt).__name__} changes self.state for an input that waits "
+                "for its batch, which a crash would count twice; change it in process_batch"
             )
 
     def settle(self) -> None:
@@ -135,6 +148,9 @@ class Transactions:
             yield
         finally:
             self._savepoint = outer
+        if outer is None:
+            earlier = self._batched[1] if self._batched[0] == outbox.worked else 0
+            self._batched = (outbox.worked, earlier + len(outbox.changes) - mark[-1])
         if alone:
             outbox.committed = outbox.mark()
             outbox.wake()
