@@ -75,13 +75,14 @@ for (const { name, type, values, column, variants } of require(
 function write(json) {
   const { command, groups: [group] = [] } = json;
   const role = group?.ids || (command === "emit" && json.id) ? "spout" : "bolt";
-  const { codec, emit } = codecOf({ v: "string" }, { batch: Boolean(group), role, name: "Word" });
+  const batch = command === "reply";
+  const { codec, emit } = codecOf({ v: "string" }, { batch, role, name: "Word" });
   if (command === "emit") emit(json.tuple, json.id ?? json.anchors, json.task, json.need_task_ids);
   else if (command === "refuse") codec.refuse(json.stream, json.msg, json.anchors);
   else if (["ack", "fail", "finish"].includes(command)) codec[command](json.id);
-  else if (!group) codec.send(json);
+  else if (!batch) codec.send(json);
   else {
-    for (const [i, word] of group.columns[0].entries())
+    for (const [i, word] of group?.columns[0].entries() ?? [])
       emit([word], (group.ids ?? group.anchors)[i]);
     for (const outcome of ["ack", "fail"]) {
       const [first, count] = json[outcome] ?? [];
@@ -89,6 +90,10 @@ function write(json) {
     }
     for (let i = 0; i < json.worked; i++) codec.worked();
     if (json.finished) codec.finish();
+    if (json.commit) {
+      codec.reply.applied.add(json.applied[0]);
+      Object.assign(codec.reply, { state: json.state, commit: true });
+    }
   }
   return codec.take();
 }

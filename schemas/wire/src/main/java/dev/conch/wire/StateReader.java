@@ -26,8 +26,8 @@ import org.jspecify.annotations.Nullable;
  * child cannot read would stop every later child from starting.
  */
 final class StateReader {
-  interface Part<T extends @Nullable Object> {
-    T read(StateReader reader) throws IOException, ValueException;
+  interface Part<T> {
+    @Nullable T read(StateReader reader) throws IOException, ValueException;
   }
 
   /** The reader counts the depth itself: tags add levels to the text, and none to the value. */
@@ -50,8 +50,7 @@ final class StateReader {
     this.maxDepth = maxDepth;
   }
 
-  static <T extends @Nullable Object> T read(String text, int maxDepth, Part<T> part)
-      throws BrokenFrameException {
+  static <T> @Nullable T read(String text, int maxDepth, Part<T> part) throws BrokenFrameException {
     try (JsonParser in = JSON.createParser(text.toCharArray())) {
       if (in.nextToken() == null) {
         throw new ValueException("it is empty");
@@ -79,7 +78,7 @@ final class StateReader {
       throw new ValueException("it is not a JSON object");
     }
     List<@Nullable Object> keys = new ArrayList<>();
-    List<String> values = new ArrayList<>();
+    List<@Nullable Object> values = new ArrayList<>();
     List<@Nullable Object> removed = new ArrayList<>();
     for (String name = in.nextFieldName(); name != null; name = in.nextFieldName()) {
       in.nextToken();
@@ -95,13 +94,13 @@ final class StateReader {
     }
     List<StateText.Change> changes = new ArrayList<>(keys.size() + removed.size());
     for (int i = 0; i < keys.size(); i++) {
-      changes.add(new StateText.Change(keys.get(i), values.get(i)));
+      changes.add(new StateText.Change(keys.get(i), (String) values.get(i)));
     }
     removed.forEach(key -> changes.add(new StateText.Change(key, null)));
     return changes;
   }
 
-  private <T extends @Nullable Object> void elements(String name, Part<T> element, List<T> into)
+  private void elements(String name, Part<Object> element, List<@Nullable Object> into)
       throws IOException, ValueException {
     if (!in.isExpectedStartArrayToken()) {
       throw new ValueException("'" + name + "' must be an array");

@@ -7,6 +7,7 @@ import java.time.Instant;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -79,7 +80,7 @@ public final class StateText {
 
   /** The keys that a text sets, then those that it removes. Values are checked, but not built. */
   public static List<Change> read(String text, int maxDepth) throws BrokenFrameException {
-    return StateReader.read(text, maxDepth, StateReader::changes);
+    return Objects.requireNonNull(StateReader.read(text, maxDepth, StateReader::changes));
   }
 
   /** The key that {@link #keyText} wrote. */

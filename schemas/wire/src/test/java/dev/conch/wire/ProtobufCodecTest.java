@@ -101,6 +101,7 @@ class ProtobufCodecTest {
             500,
             LongStream.rangeClosed(1, 200).<Object>mapToObj(id -> id).toList(),
             List.of(201L)));
+    batched.accept("state", new ToChild.State("{\"keys\":[\"tide\"],\"values\":[3]}"));
     assertThat(written)
         .isEqualTo(
             vectors("messages.json")

@@ -169,6 +169,23 @@ class StateTest {
     assertThat(saved(host)).isEqualTo(Map.of("\"mine\"", "[2,3]", "\"its\"", "[1]"));
   }
 
+  @Test
+  void aFailedHandlersChangeToACopyDoesNotFailTheNext() throws Exception {
+    Host host =
+        run(
+            List.of(),
+            "{}",
+            List.of(
+                bolt -> bolt.state().put("k", new byte[1]),
+                bolt -> {
+                  ((byte[]) bolt.state().get("k"))[0] = 1;
+                  throw new MisuseException("undo");
+                },
+                bolt -> assertThat(bolt.state().get("k")).isEqualTo(new byte[1])));
+
+    assertThat(host.acks).containsExactly(1L, 3L);
+  }
+
   @ParameterizedTest
   @EnumSource
   void aFinishedHandlerLeavesWithoutWhatASlowOneHasChanged(Framing framing) throws Exception {

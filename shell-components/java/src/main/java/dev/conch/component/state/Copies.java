@@ -85,6 +85,18 @@ final class Copies {
     held.clear();
   }
 
+  /** A handler has failed, and the next is not to blame for what that one changed. */
+  void forgive() {
+    for (Watch watch : fresh) {
+      Object outside = watch.outside().get();
+      if (outside != null && watch.inside().isInState()) {
+        older.add(new Watch(watch.outside(), watch.inside(), fingerprint(outside)));
+      }
+    }
+    fresh.clear();
+    held.clear();
+  }
+
   /** Returns what the check cost. */
   private long check(Watch watch) {
     Object outside = watch.outside().get();

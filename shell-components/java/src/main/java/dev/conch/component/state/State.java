@@ -95,6 +95,7 @@ public final class State {
 
   public void rollBack() {
     journal.rollBack();
+    values.copies.forgive();
   }
 
   /**

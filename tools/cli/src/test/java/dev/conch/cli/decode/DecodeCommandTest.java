@@ -7,10 +7,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.conch.cli.Conch;
 import dev.conch.cli.ConchProcess;
 import dev.conch.cli.ConchProcess.Result;
+import dev.conch.streams.Schema;
 import dev.conch.wire.ChildCodec;
 import dev.conch.wire.Form;
 import dev.conch.wire.Framing;
 import dev.conch.wire.FromChild;
+import dev.conch.wire.Ids;
 import dev.conch.wire.Limits;
 import dev.conch.wire.Offer;
 import dev.conch.wire.ToChild;
@@ -95,6 +97,40 @@ class DecodeCommandTest {
         .isEqualTo(new Result(0, "host   handshake, with no offer\nhost   activate\n", ""));
     assertThat(decode(fromChild(framing)).out())
         .isEqualTo("child  pid 7, classic\nchild  log warn: a\\x1b\nchild    b\nchild  ack 5\n");
+  }
+
+  @ParameterizedTest
+  @EnumSource(Framing.class)
+  void stateIsShownAKeyALine(Framing framing) throws IOException {
+    String text = "{\"keys\":[\"tide\"],\"values\":[[3]],\"removed\":[7]}";
+    Offer offer =
+        new Offer(true, Limits.DEFAULT, List.of(), List.of(), Schema.EMPTY).withState(List.of());
+    ByteArrayOutputStream out = new ByteArrayOutputStream();
+    for (ToChild message :
+        List.of(
+            new ToChild.Handshake(Map.of(), "pids", Map.of(), offer),
+            new ToChild.State(text),
+            new ToChild.State("[]"))) {
+      framing.encoder().encode(message, Form.BATCHED, out);
+    }
+    assertThat(decode(out.toByteArray()).out())
+        .containsSubsequence("state by any key", "restore \"tide\": [3]\n", "broken state: ");
+
+    out.reset();
+    ChildCodec codec = ChildCodec.of(framing);
+    codec.encode(new FromChild.Pid(7, Form.BATCHED, true), Form.BATCHED, out);
+    codec.encode(
+        new FromChild.Reply(List.of(), Ids.NONE, Ids.NONE, 1, false, text, Ids.of(5), true),
+        Form.BATCHED,
+        out);
+    assertThat(decode(out.toByteArray()).out().replace("child  ", "").lines())
+        .containsExactly(
+            "pid 7, batched, keeps state",
+            "set \"tide\": [3]",
+            "remove 7",
+            "applied 5",
+            "worked 1",
+            "commit");
   }
 
   @Test

@@ -59,7 +59,12 @@ final class HostedTask {
       spout = made;
       bolt = null;
     } else {
-      IBolt made = host == Host.CONCH ? new ConchBolt(command) : new ShellBolt(command);
+      IBolt made =
+          host == Host.STOCK
+              ? new ShellBolt(command)
+              : played.stateful()
+                  ? ConchBolt.builder(command).state().build()
+                  : new ConchBolt(command);
       calls.add(() -> made.prepare(conf, context, new OutputCollector(collector)));
       bolt = made;
       spout = null;

@@ -60,12 +60,16 @@ public record HostCase(Case heading, Map<String, @Nullable Object> settings, Lis
     return heading.modes().get(0);
   }
 
+  public boolean stateful() {
+    return heading.needs().contains("state");
+  }
+
   public boolean spout() {
     return heading.role().equals("spout");
   }
 
   private static HostCase read(Fields fields) {
-    fields.allow("id", "title", "rule", "level", "role", "mode", "conf", "steps");
+    fields.allow("id", "title", "rule", "level", "role", "mode", "state", "conf", "steps");
     List<String> modes = Mode.ALL.stream().map(Mode::toString).toList();
     Mode mode =
         Mode.ALL.get(fields.has("mode") ? modes.indexOf(fields.at("mode").oneOf(modes)) : 0);
@@ -77,7 +81,7 @@ public record HostCase(Case heading, Map<String, @Nullable Object> settings, Lis
             fields.at("level").oneOf(Case.LEVELS),
             fields.has("role") ? fields.at("role").oneOf(Case.ROLES) : "bolt",
             List.of(mode),
-            List.of(),
+            fields.flag("state", false) ? List.of("state") : List.of(),
             null,
             List.of());
     return new HostCase(
