@@ -119,10 +119,19 @@ public final class Wiring {
           component.outputs().isEmpty() ? null : component.outputs().get(0).stream());
     }
     try {
-      return ClassInspector.instantiate((Kind.JvmClass) kind);
+      return withLibraries(ClassInspector.instantiate((Kind.JvmClass) kind));
     } catch (Constructors.Failure e) {
       throw new IllegalStateException(component.name() + ": " + e.getMessage(), e);
     }
+  }
+
+  private IComponent withLibraries(IComponent component) {
+    if (component instanceof ConchBolt bolt) {
+      bolt.setEnv(Libraries.join(childEnv, bolt.getEnv()));
+    } else if (component instanceof ConchSpout spout) {
+      spout.setEnv(Libraries.join(childEnv, spout.getEnv()));
+    }
+    return component;
   }
 
   private <C extends IComponent> C child(

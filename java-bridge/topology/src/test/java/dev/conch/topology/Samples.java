@@ -1,5 +1,7 @@
 package dev.conch.topology;
 
+import dev.conch.storm.ConchBolt;
+import dev.conch.storm.ConchSpout;
 import dev.conch.streams.file.InvalidFileException;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -94,5 +96,23 @@ public final class Samples {
 
     @Override
     public void execute(TupleWindow window) {}
+  }
+
+  public static class Hosting extends ConchBolt {
+    public Hosting() {
+      super("python3", "bolt.py");
+      setEnv(Map.of("PYTHONPATH", "own"));
+    }
+  }
+
+  public static class HostingSpout extends ConchSpout {
+    public HostingSpout() {
+      super("python3", "spout.py");
+    }
+
+    @Override
+    public void declareOutputFields(OutputFieldsDeclarer declarer) {
+      declarer.declare(new Fields("word"));
+    }
   }
 }

@@ -2,6 +2,8 @@ package dev.conch.topology;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.conch.storm.ConchBolt;
+import dev.conch.storm.ConchSpout;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -156,6 +158,24 @@ class WiringTest {
     assertThat(wiring(EVERY_KIND).config()).containsEntry("topology.max.spout.pending", 10_000);
     assertThat(wiring(EVERY_KIND + "config: {topology.max.spout.pending: 7}").config())
         .containsEntry("topology.max.spout.pending", 7);
+  }
+
+  @Test
+  void aClassThatHostsAChildGetsTheSuppliedEnvironmentToo() throws Exception {
+    TopologySpec spec =
+        Samples.load(
+            folder,
+            """
+            components:
+              a: {class: SAMPLE.HostingSpout}
+              b: {class: SAMPLE.Hosting, inputs: [from: a]}
+            """,
+            Map.of());
+    Wiring wiring = new Wiring(spec, Map.of("PYTHONPATH", "library"));
+    assertThat(((ConchSpout) wiring.make(spec.components().get(0))).getEnv())
+        .isEqualTo(Map.of("PYTHONPATH", "library"));
+    assertThat(((ConchBolt) wiring.make(spec.components().get(1))).getEnv())
+        .isEqualTo(Map.of("PYTHONPATH", "own:library"));
   }
 
   @Test
