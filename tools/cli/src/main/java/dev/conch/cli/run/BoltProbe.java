@@ -132,7 +132,7 @@ final class BoltProbe extends Probe implements IOutputCollector {
 
   @Override
   @Nullable String hopelessAfter(ChildFault.Kind fault) {
-    if (fault == ChildFault.Kind.RECOVERED
+    if ((fault == ChildFault.Kind.RECOVERED || fault == ChildFault.Kind.IDLE_CRASH)
         && received.get() == receivedAtTick
         && inFlight() > 0
         && crashesInTick.incrementAndGet() == TICK_ATTEMPTS) {
