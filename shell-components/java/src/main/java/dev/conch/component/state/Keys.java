@@ -57,6 +57,7 @@ final class Keys {
   }
 
   /** A stored key as the component sees it: a copy, if it could be changed. */
+  @SuppressWarnings("ByteBufferBackingArray") // It wraps a whole array.
   static @Nullable Object given(@Nullable Object key) {
     if (key instanceof List<?> parts) {
       List<@Nullable Object> copy = new ArrayList<>();
