@@ -1,6 +1,7 @@
 import { lstatSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { Bolt } from "conch-storm";
+import { label } from "wording";
 
 const stopAt = Number(process.env.STOP_AT);
 
@@ -18,7 +19,7 @@ class Label extends Bolt {
     if (id === stopAt) {
       stopOnce();
     }
-    this.emit({ id, label: `${tuple.get("gross")} to ${tuple.get("country")}` });
+    this.emit({ id, label: label(tuple.get("gross"), tuple.get("country")) });
   }
 }
 

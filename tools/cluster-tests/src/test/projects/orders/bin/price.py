@@ -3,6 +3,8 @@ import os
 import signal
 from pathlib import Path
 
+from taxes import gross
+
 from conch import Bolt
 
 STOP_AT = int(os.environ["STOP_AT"])
@@ -21,7 +23,7 @@ class Price(Bolt):
         if order.id == STOP_AT:
             stop_once()
         country = self.tables["countries"][order.country]
-        self.emit([order.id, country["name"], order.net * (100 + country["tax"]) // 100])
+        self.emit([order.id, country["name"], gross(order.net, country["tax"])])
 
 
 Price().run()

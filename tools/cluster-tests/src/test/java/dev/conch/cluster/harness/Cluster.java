@@ -12,6 +12,9 @@ import java.util.List;
 public final class Cluster implements AutoCloseable {
   public static final Path ROOT = Path.of(System.getProperty("conch.root"));
 
+  /** What workers and the shell find in their environment, for a test's own Redis. */
+  public static final String STORE_PASSWORD = "low tide";
+
   private static final int ZOOKEEPER_PORT = 2181;
   private static final int NIMBUS_PORT = 16627;
   private static final int SUPERVISOR_PORT = 6628;

@@ -1,5 +1,6 @@
 package dev.conch.cluster.harness;
 
+import dev.conch.redis.RedisAddress;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
@@ -22,6 +23,7 @@ public final class Daemon implements AutoCloseable {
             .redirectOutput(ProcessBuilder.Redirect.appendTo(log.toFile()));
     // Children must find nothing that their jar did not bring.
     builder.environment().keySet().retainAll(List.of("PATH", "JAVA_HOME", "HOME", "LANG"));
+    builder.environment().put(RedisAddress.PASSWORD_VARIABLE, Cluster.STORE_PASSWORD);
     process = builder.start();
   }
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.conch.redis.RedisAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -51,6 +52,7 @@ public record Shell(Path folder, StormHome storm) {
     builder.environment().put("HOME", folder.toString());
     builder.environment().put("STORM_CONF_DIR", storm.conf().toString());
     builder.environment().put("JAVA_OPTS", "-XX:TieredStopAtLevel=1");
+    builder.environment().put(RedisAddress.PASSWORD_VARIABLE, Cluster.STORE_PASSWORD);
     Process process = builder.start();
     try {
       assertThat(process.waitFor(Patience.LIMIT.toSeconds(), TimeUnit.SECONDS))

@@ -1,0 +1,2 @@
+def gross(net, percent):
+    return net * (100 + percent) // 100

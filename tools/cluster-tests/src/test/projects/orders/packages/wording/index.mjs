@@ -1,0 +1,3 @@
+export function label(gross, country) {
+  return `${gross} to ${country}`;
+}
