@@ -72,6 +72,15 @@ public final class ConchProcess implements AutoCloseable {
     return process.descendants().toList();
   }
 
+  /** The interpreters that run a script for this command. */
+  public List<ProcessHandle> children(String script) {
+    return process
+        .descendants()
+        .filter(each -> each.info().command().orElse("").matches(".*/(python|node)[^/]*"))
+        .filter(each -> List.of(each.info().arguments().orElse(new String[0])).contains(script))
+        .toList();
+  }
+
   /** Sends a signal, such as {@code TERM}. */
   public void signal(String name) throws Exception {
     new ProcessBuilder("sh", "-c", "kill -" + name + " " + process.pid()).start().waitFor();

@@ -18,7 +18,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -50,8 +49,8 @@ class KilledWordCountTest {
         await("more words are counted, by two children of " + script)
             .atMost(Duration.ofSeconds(90))
             .pollInterval(Duration.ofMillis(20))
-            .until(() -> sum(counts()) >= goal && children(conch, script).size() == 2);
-        ProcessHandle child = children(conch, script).get(random.nextInt(2));
+            .until(() -> sum(counts()) >= goal && conch.children(script).size() == 2);
+        ProcessHandle child = conch.children(script).get(random.nextInt(2));
         assertThat(child.destroyForcibly()).isTrue();
         await().pollInterval(Duration.ofMillis(5)).until(() -> !child.isAlive());
       }
@@ -106,15 +105,5 @@ class KilledWordCountTest {
 
   private static long sum(Map<String, Long> counts) {
     return counts.values().stream().mapToLong(Long::longValue).sum();
-  }
-
-  private static List<ProcessHandle> children(ConchProcess conch, String script) {
-    return conch.descendants().stream()
-        .filter(
-            process ->
-                process.info().command().orElse("").matches(".*/(python|node)[^/]*")
-                    && Stream.of(process.info().arguments().orElse(new String[0]))
-                        .anyMatch(script::equals))
-        .toList();
   }
 }

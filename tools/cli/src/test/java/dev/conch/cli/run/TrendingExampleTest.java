@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -65,7 +66,7 @@ class TrendingExampleTest {
   }
 
   @Test
-  void followsATopicAndDropsTheTagsThatGoQuiet() throws Exception {
+  void followsATopicThroughKillsAndDropsTheTagsThatGoQuiet() throws Exception {
     Broker broker = Broker.shared();
     broker.createTopic("posts", 3);
     broker.createTopic("trending", 1);
@@ -80,6 +81,17 @@ class TrendingExampleTest {
             "--var=brokers=" + broker.address(),
             "--var=counters=3",
             "--var=every=200ms")) {
+      awaitRanking(broker, expected(posts));
+      List<ProcessHandle> remembering =
+          Stream.of("count.py", "clock.py").flatMap(each -> conch.children(each).stream()).toList();
+      assertThat(remembering).hasSize(4).allMatch(ProcessHandle::destroyForcibly);
+      // New children must know both the counts and the time, for this post is too late.
+      List<Post> after =
+          List.of(
+              new Post("#late", Set.of("late"), START),
+              new Post("#tide", Set.of("tide"), START.plusSeconds(200)));
+      broker.send("posts", lines(after));
+      posts.addAll(after);
       awaitRanking(broker, expected(posts));
       // One tag has one counter, so the others must empty their lists by the clock alone.
       List<Post> later = List.of(new Post("#alone", Set.of("alone"), START.plusSeconds(700)));
