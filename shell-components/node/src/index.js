@@ -1,5 +1,6 @@
 const { BatchingBolt } = require("./batching-bolt.js");
 const { Bolt } = require("./bolt.js");
+const { ColumnBolt } = require("./column-bolt.js");
 const { ReliableSpout } = require("./reliable-spout.js");
 const { Spout } = require("./spout.js");
 const { holdEarlyOutput } = require("./stdio/capture.js");
@@ -7,4 +8,4 @@ const { Tuple } = require("./tuple.js");
 
 holdEarlyOutput();
 
-module.exports = { BatchingBolt, Bolt, ReliableSpout, Spout, Tuple };
+module.exports = { BatchingBolt, Bolt, ColumnBolt, ReliableSpout, Spout, Tuple };

@@ -125,6 +125,42 @@ export class BatchingBolt<Key = Value, Item = Value> extends Bolt<Key, Item> {
   processBatch(key: Value, tuples: Tuple[]): unknown;
 }
 
+/** Consecutive inputs of one stream from one component, in order. */
+export interface Columns {
+  readonly length: number;
+  readonly component: string;
+  /** The stream's name in the schema. */
+  readonly stream: string;
+  /** An array for each of the stream's Storm fields. */
+  readonly columns: Value[][];
+  /** A column (`Item.X`) or a whole field (`Item`). Throws if the stream has no such name. */
+  get(name: string): Value[];
+}
+
+/** Arrays or typed arrays of one length: one for each flat value in order, or by field name. */
+export type ColumnValues =
+  | readonly ArrayLike<unknown>[]
+  | ReadonlyMap<string, ArrayLike<unknown>>
+  | Readonly<Record<string, ArrayLike<unknown>>>;
+
+export interface ColumnEmitOptions {
+  /** The stream's name in the schema. Default: the only output, or else `default`. */
+  stream?: string;
+  /** For each output, its input's position in the batch. Default: the output's own position. */
+  rows?: ArrayLike<number>;
+}
+
+/** Takes and emits whole columns. */
+export class ColumnBolt<Key = Value, Item = Value> extends Bolt<Key, Item> {
+  /**
+   * Handles a batch, which is then acked. If it throws, its emits are dropped, and it is called
+   * for each half, until only the inputs that throw alone are failed.
+   */
+  processColumns(batch: Columns): unknown;
+  /** Emits a tuple for each position in the columns. */
+  emitColumns(columns: ColumnValues, options?: ColumnEmitOptions): void;
+}
+
 export class Spout<Id = Value> extends Component {
   /** Throws: only a bolt has state. */
   readonly state: unknown;

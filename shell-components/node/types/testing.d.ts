@@ -75,6 +75,8 @@ export class BoltDriver extends Driver {
   readonly state: Map<Value, Value>;
   /** Gives the bolt one tuple, in any form that `emit` takes. */
   send(values: Values, from?: { stream?: string; source?: string }): Promise<Emit[]>;
+  /** Gives the bolt several tuples at once: a `ColumnBolt` gets them as one batch. */
+  sendBatch(rows: readonly Values[], from?: { stream?: string; source?: string }): Promise<Emit[]>;
   tick(): Promise<Emit[]>;
 }
 

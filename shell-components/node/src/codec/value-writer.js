@@ -1,5 +1,6 @@
 const { pickMembers } = require("../streams/members.js");
 const { Refusal } = require("../streams/refusal.js");
+const { isList } = require("../streams/rows.js");
 const { byName, shapeOf } = require("../streams/shape.js");
 const { checkBool, checkString } = require("./checks.js");
 
@@ -87,14 +88,11 @@ class ValueWriter {
    * @param {number} depth
    */
   #list(list, write, depth) {
-    if (!Array.isArray(list) && !(ArrayBuffer.isView(list) && "length" in list)) {
-      throw Refusal.expected("an array", list);
-    }
-    const items = /** @type {ArrayLike<unknown>} */ (list);
+    if (!isList(list)) throw Refusal.expected("an array", list);
     const inner = this.#deeper(depth);
     const cells = [];
     try {
-      while (cells.length < items.length) cells.push(write(items[cells.length], inner));
+      while (cells.length < list.length) cells.push(write(list[cells.length], inner));
     } catch (error) {
       throw Refusal.within(error, cells.length);
     }

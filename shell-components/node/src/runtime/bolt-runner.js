@@ -4,7 +4,7 @@ const { Tuple } = require("../tuple.js");
 const { isPromise } = require("./loop.js");
 
 /** @import * as api from "../../types/index.js" */
-/** @import { Command, Steps } from "../protocol.js" */
+/** @import { Command, Row, Steps, Tracking } from "../protocol.js" */
 /** @import { Transactions } from "../state/transactions.js" */
 /** @import { Session } from "./session.js" */
 
@@ -20,14 +20,17 @@ class BoltRunner {
   #session;
   /** Only for a bolt with state. */
   #transactions;
-  /** @type {Tuple | readonly api.Tuple[] | null} */
-  #current = null;
+  #handler;
+  /** @type {Tuple | readonly api.Tuple[] | null} What an emit is anchored to by default. */
+  current = null;
 
   /**
    * @param {api.Bolt} bolt
    * @param {Session} session
+   * @param {unknown} [handler] the method that gets the inputs
    */
-  constructor(bolt, session) {
+  constructor(bolt, session, handler = bolt.process) {
+    this.#handler = handler;
     this.#bolt = bolt;
     this.#session = session;
     this.#transactions = session.codec.transactions;
@@ -47,12 +50,19 @@ class BoltRunner {
       return;
     }
     if (command.kind !== "tuples") throw new Error("this bolt was sent a spout's command");
-    const { tuples } = command;
+    yield* this.processAll(command.tuples);
+  }
+
+  /**
+   * @param {Tuple[]} tuples
+   * @returns {Steps}
+   */
+  *processAll(tuples) {
     const transactions = this.#transactions;
     for (let i = 0; i < tuples.length; i++) {
       const tuple = tuples[i];
       const isTick = Tuple.isTick(tuple);
-      this.#current = isTick ? null : tuple;
+      this.current = isTick ? null : tuple;
       transactions?.begin(this.holdsInputs && !isTick);
       try {
         const result = isTick ? this.#bolt.processTick(tuple) : this.#bolt.process(tuple);
@@ -60,13 +70,13 @@ class BoltRunner {
           transactions?.wait();
           yield result;
         }
-        this.#succeed(tuple, transactions?.end(), !this.holdsInputs);
+        this.succeed(tuple, transactions?.end(), !this.holdsInputs);
       } catch (error) {
-        this.#abandon([tuple], error);
+        this.abandon([tuple], error);
       }
       // Storm's own host keeps a tick until it is acked.
       if (isTick) this.#settle(tuple, true);
-      this.#current = null;
+      this.current = null;
       this.#session.codec.worked();
       this.#session.answerIfDue();
     }
@@ -80,7 +90,7 @@ class BoltRunner {
   async processTogether(tuples, handler) {
     const transactions = this.#transactions;
     const inputs = tuples.map(asTuple);
-    this.#current = tuples;
+    this.current = tuples;
     try {
       // Each group is a transaction of its own, between two of the tick's.
       transactions?.end();
@@ -90,13 +100,13 @@ class BoltRunner {
       await result;
       const hasChanged = transactions?.end();
       for (const tuple of inputs) {
-        this.#succeed(tuple, hasChanged, true);
+        this.succeed(tuple, hasChanged, true);
         if (!transactions) this.#session.flushIfDue();
       }
     } catch (error) {
-      this.#abandon(inputs, error);
+      this.abandon(inputs, error);
     }
-    this.#current = null;
+    this.current = null;
     this.#session.answerIfDue();
     // The rest of the tick's handler goes on in a context that is not known here.
     transactions?.begin(false);
@@ -113,8 +123,8 @@ class BoltRunner {
     const result = initialize?.();
     if (isPromise(result)) yield result;
     transactions.end();
-    const { process, processTick } = this.#bolt;
-    if ([process, processTick].some(types.isAsyncFunction)) transactions.expectPromises();
+    if ([this.#handler, this.#bolt.processTick].some(types.isAsyncFunction))
+      transactions.expectPromises();
   }
 
   /**
@@ -122,7 +132,7 @@ class BoltRunner {
    * @param {boolean | undefined} hasChangedState
    * @param {boolean} isProcessed
    */
-  #succeed(tuple, hasChangedState, isProcessed) {
+  succeed(tuple, hasChangedState, isProcessed) {
     if (this.#bolt.autoAck && isProcessed) this.#settle(tuple, true);
     else if (hasChangedState && !Tuple.isSettled(tuple)) this.#session.codec.applied?.(tuple.id);
   }
@@ -131,7 +141,7 @@ class BoltRunner {
    * @param {Tuple[]} tuples
    * @param {unknown} error
    */
-  #abandon(tuples, error) {
+  abandon(tuples, error) {
     this.#transactions?.undo();
     const { component, stream } = tuples[0];
     const hint = this.#transactions && FROZEN.test(inspect(error)) ? FROZEN_HINT : "";
@@ -150,20 +160,29 @@ class BoltRunner {
    */
   emit(values, options) {
     const row = this.#session.prepare(values, options?.stream);
-    const anchors = options?.anchors ?? (this.#bolt.autoAnchor ? this.#current : null);
-    if (anchors === null) return this.#session.emit(row, null, options);
-    if (anchors === this.#current && anchors instanceof Tuple && !Tuple.isSettled(anchors)) {
-      return this.#session.emit(row, anchors.id, options);
+    const anchors = options?.anchors ?? (this.#bolt.autoAnchor ? this.current : null);
+    if (anchors === null) return this.send(row, null, options);
+    if (anchors === this.current && anchors instanceof Tuple && !Tuple.isSettled(anchors)) {
+      return this.send(row, anchors.id, options);
     }
     const inputs = (Array.isArray(anchors) ? anchors : [anchors])
       .map(asTuple)
       .filter((anchor) => !Tuple.isTick(anchor));
     const ids = inputs.filter((anchor) => !Tuple.isSettled(anchor)).map(({ id }) => id);
-    return this.#session.emit(
+    return this.send(
       ids.length === inputs.length ? row : new Refusal("an anchor was already acked or failed"),
       ids.length > 0 ? ids : null,
       options,
     );
+  }
+
+  /**
+   * @param {Row | Refusal} row
+   * @param {Tracking} tracking
+   * @param {api.EmitOptions | undefined} options
+   */
+  send(row, tracking, options) {
+    return this.#session.emit(row, tracking, options);
   }
 
   /** @param {api.Tuple} tuple */

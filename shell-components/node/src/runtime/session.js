@@ -49,6 +49,11 @@ class Session {
     this.#flushBytes = Math.min(FLUSH_BYTES, offer.maxFrameBytes - ENVELOPE_BYTES);
   }
 
+  /** @param {string | undefined} streamName */
+  columnsOf(streamName) {
+    return this.#catalog.findOutput(streamName)?.columns;
+  }
+
   /**
    * Copies an emit's values, or says why they cannot be sent.
    * @param {unknown} values

@@ -95,6 +95,7 @@ class Driver {
     const host = this[HOST];
     if (message && !host.failure) {
       await new Promise((resolve) => {
+        host.unanswered = message.groups?.[0]?.count ?? 1;
         host.onAnswer = () => resolve(undefined);
         this.#loop.receive([message]);
       });
@@ -165,14 +166,25 @@ class BoltDriver extends Driver {
    * @param {Values} values
    * @param {{stream?: string, source?: string}} [from]
    */
-  async send(values, { stream, source = this.#sources[0] } = {}) {
-    const row = this.#encode(values, stream ?? shapeOf(values)?.stream);
+  send(values, from) {
+    return this.sendBatch([values], from);
+  }
+
+  /**
+   * @param {readonly Values[]} tuples
+   * @param {{stream?: string, source?: string}} [from]
+   */
+  async sendBatch(tuples, { stream, source = this.#sources[0] } = {}) {
+    if (tuples.length === 0) return this.flush();
+    const rows = tuples.map((values) => this.#encode(values, stream ?? shapeOf(tuples[0])?.stream));
     const input = this.#inputs.findIndex(
-      (each) => each.component === source && each.name === row.stream.name,
+      (each) => each.component === source && each.name === rows[0].stream.name,
     );
     if (input < 0) throw new RangeError(`'${source}' is not one of the sources [${this.#sources}]`);
-    this[HOST].held.add(++this.#lastId);
-    return this.#batch(this.#lastId, input, SOURCE_TASK, parseExactly(arrayText(row.cells)));
+    const id = this.#lastId + 1;
+    for (const _ of rows) this[HOST].held.add(++this.#lastId);
+    const received = rows.map(({ cells }) => parseExactly(arrayText(cells)));
+    return this.#batch(id, input, SOURCE_TASK, received);
   }
 
   get state() {
@@ -181,12 +193,7 @@ class BoltDriver extends Driver {
 
   tick() {
     const input = this.#inputs.length - 1;
-    return this.#batch(
-      --this.#lastTickId,
-      input,
-      -1,
-      this.#inputs[input].columns.map(() => 1),
-    );
+    return this.#batch(--this.#lastTickId, input, -1, [this.#inputs[input].columns.map(() => 1)]);
   }
 
   /**
@@ -210,11 +217,12 @@ class BoltDriver extends Driver {
    * @param {number} id
    * @param {number} input
    * @param {number} task
-   * @param {Value} row
+   * @param {Value[][]} rows
    */
-  #batch(id, input, task, row) {
-    const columns = row.map((/** @type {Value} */ value) => [value]);
-    return this[COMMAND]({ command: "batch", id, groups: [{ input, task, count: 1, columns }] });
+  #batch(id, input, task, rows) {
+    const count = rows.length;
+    const columns = rows[0].map((_, i) => rows.map((row) => row[i]));
+    return this[COMMAND]({ command: "batch", id, groups: [{ input, task, count, columns }] });
   }
 }
 

@@ -63,6 +63,8 @@ class Host {
   /** @type {(hostId: number) => unknown} */
   idOf = () => undefined;
   onTaskIdsWanted = () => {};
+  /** How many inputs of the last command are not done yet. */
+  unanswered = 0;
   onAnswer = () => {};
   #frames = new FrameReader();
   /** @type {Value[]} */
@@ -107,7 +109,8 @@ class Host {
       else if (command === "error") this.errors.push(msg);
       else if (command === "metrics")
         this.metrics.push({ name: message.name, value: message.params });
-      if (command === "sync" || message.worked > 0) this.onAnswer();
+      this.unanswered -= message.worked ?? 0;
+      if (command === "sync" || (message.worked > 0 && this.unanswered <= 0)) this.onAnswer();
     }
   }
 

@@ -96,7 +96,7 @@ class Host {
     this.form = form;
     this.offer = offer({ batch: form === "batched", ...settings });
     this.pidDir = tempDir(t);
-    const names = "{ Bolt, BatchingBolt, Spout, ReliableSpout }";
+    const names = "{ Bolt, BatchingBolt, ColumnBolt, Spout, ReliableSpout }";
     const script = `const ${names} = require(${JSON.stringify(LIBRARY)});\n${source}`;
     fs.writeFileSync(path.join(this.pidDir, "component.js"), script);
     const env = { ...process.env, CONCH_FRAMING: new.target.framing };
