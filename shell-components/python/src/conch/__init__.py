@@ -1,6 +1,8 @@
 """Write Apache Storm bolts and spouts in Python, with pystorm's names and signatures."""
 
 from .bolt import BatchingBolt, Bolt, TicklessBatchingBolt
+from .column_bolt import ColumnBolt
+from .columns import Columns
 from .component import Component
 from .exceptions import EmitError, SchemaMismatchError, StateError, StormWentAwayError
 from .link import stdio
@@ -13,6 +15,8 @@ __version__ = "0.1.0"
 __all__ = [
     "BatchingBolt",
     "Bolt",
+    "ColumnBolt",
+    "Columns",
     "Component",
     "EmitError",
     "ReliableSpout",

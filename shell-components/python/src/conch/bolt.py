@@ -14,7 +14,7 @@ from .component import Component
 from .exceptions import EmitError
 from .link.emitter import CURRENT
 from .link.outbox import Outbox
-from .schema.streams import Unreadable
+from .schema.streams import raise_if_unreadable
 from .tuples import Tuple
 from .wire.messages import Batch
 
@@ -36,6 +36,7 @@ class Bolt(Component):
 
     _host_role = "bolt"
     _acks_on_return = True
+    _takes_columns = False
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -110,14 +111,14 @@ class Bolt(Component):
             self._host_outbox.wake()
 
     def _outbox_class(self) -> type[Outbox]:
-        if not self._host_handshake.stateful:
+        if not (self._host_handshake.stateful or self._takes_columns):
             return Outbox
         from .state.outbox import CommittingOutbox  # Other bolts start sooner without it.
 
         return CommittingOutbox
 
     def _initialize_for_host(self) -> None:
-        if not self._host_handshake.stateful:
+        if not self._host_outbox.withholds:
             return super()._initialize_for_host()
         from .state.transactions import Transactions
 
@@ -130,7 +131,7 @@ class Bolt(Component):
     def _serve_host(self) -> None:
         transactions = self._host_transactions
         while True:
-            batch = self._host_codec.batch(self._host_inbox.message())
+            batch = self._host_codec.batch(self._host_inbox.message(), self._takes_columns)
             if batch.ids:
                 if transactions:
                     batch = transactions.around(batch)
@@ -154,7 +155,7 @@ class Bolt(Component):
             handle = self.__process_if_readable
         emitter, outbox, held = self._host_emitter, self._host_outbox, self._held_ids
         acks, acks_on_return = outbox.acks, self._acks_on_return
-        ack_is_overridden = getattr(self.ack, "__func__", None) is not Bolt.ack
+        ack_is_overridden = self._ack_is_overridden()
         held.update(batch.ids)
         for tup, id_ in zip(batch.tuples, batch.ids):
             emitter.current = id_
@@ -173,19 +174,20 @@ class Bolt(Component):
             if outbox.asleep:
                 outbox.wake()
 
+    def _ack_is_overridden(self) -> bool:
+        return getattr(self.ack, "__func__", None) is not Bolt.ack
+
     def __process_if_readable(self, tup: Tuple) -> None:
-        for value in tup.values:
-            if isinstance(value, Unreadable):
-                raise value
+        raise_if_unreadable(tup.values)
         self.process(tup)
 
-    def _fail_on_exception(self, error: Exception, tups: list[Tuple]) -> None:
+    def _fail_on_exception(self, error: Exception, tups: list[Any], shown: Any = None) -> None:
         self._host_emitter.current = None
         transactions = self._host_transactions
         if transactions:
             transactions.undo()
         try:
-            self._survive_exception(error, tups[0] if len(tups) == 1 else tups[:10])
+            self._survive_exception(error, shown or (tups[0] if len(tups) == 1 else tups[:10]))
         finally:
             if self.auto_fail:
                 for tup in tups:
@@ -244,7 +246,7 @@ class BatchingBolt(Bolt):
                 for tup in tups:
                     self.ack(tup)
             if self._host_transactions:
-                self._host_transactions.end_batch(tups)
+                self._host_transactions.end_batch([tup.id for tup in tups])
         except Exception as error:
             self._fail_on_exception(error, tups)
 

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import operator
 import threading
+from itertools import repeat
 from typing import Any
 
 from ..exceptions import EmitError, SchemaMismatchError, StateError
 from ..schema.binding import Binding, stream_name
 from ..schema.handshake import Handshake
 from ..schema.streams import Row
-from ..schema.values import INTEGER_LIMIT, SCALARS, BadValue
+from ..schema.values import INTEGER_LIMIT, SCALARS, BadValue, are_scalars
 from ..typed import Stream
 from ..wire.messages import Refusal, Route
 from .inbox import Inbox
@@ -28,6 +29,7 @@ class Emitter:
         self._inbox = inbox
         self._outbox = outbox
         self._routes: dict[Any, Route] = {}
+        self._column_routes: dict[Route, Route] = {}
         self._bindings: dict[tuple[type[Stream], str], Binding] = {}
         self._asking = threading.Lock()
 
@@ -70,6 +72,31 @@ class Emitter:
             outbox.wake()
         return [task] if need_task_ids and task is not None else None
 
+    def emit_columns(
+        self, names: list[str] | None, columns: list[list[Any]], stream: str | None, tags: list[Any]
+    ) -> None:
+        """Takes private lists of one length. Any but columns of scalars are emitted row by row."""
+        route = self.route(stream, None)
+        fields = [column.name for column in route.output.columns or ()]
+        if names is not None and set(names) == set(fields):
+            columns = [columns[names.index(field)] for field in fields]
+            names = None
+        if (
+            names is None
+            and 0 < len(columns) == route.plain_width
+            and all(map(are_scalars, columns))
+        ):
+            if route not in self._column_routes:
+                self._column_routes[route] = Route(route.output, None, False)
+                self._column_routes[route].by_row = route
+            if tags:
+                self._outbox.emits += (self._column_routes[route], tuple(columns), tags)
+            if self._outbox.asleep:
+                self._outbox.wake()
+            return
+        for row, tag in zip(zip(*columns) if columns else repeat(()), tags):
+            self.emit(row if names is None else dict(zip(names, row)), stream, tag, None, False)
+
     def stream_of(self, instance: Stream) -> str:
         return stream_name(type(instance), self._handshake.types)
 
@@ -100,10 +127,11 @@ class Emitter:
         return self._routes[key]
 
     def _ask(self, route: Route, row: Row, tag: Any) -> list[int]:
-        if self._handshake.stateful:
-            raise StateError(
-                "a stateful bolt cannot use need_task_ids: its emits leave when the handler ends"
-            )
+        if self._outbox.withholds:
+            problem = "cannot use need_task_ids: its emits leave when the handler ends"
+            if self._handshake.stateful:
+                raise StateError(f"a stateful bolt {problem}")
+            raise EmitError(f"a column bolt {problem}")
         with self._asking:
             self._outbox.emits += (route, row, self.current if tag is CURRENT else tag)
             self._outbox.flush()

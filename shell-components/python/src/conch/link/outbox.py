@@ -21,6 +21,9 @@ class Outbox:
     otherwise wait behind slow user code, and sleeps while there is nothing to send.
     """
 
+    # Whether what a handler does waits here until the handler ends.
+    withholds = False
+
     def __init__(self, stream: Any, framing: Framing, codec: Codec, max_frame_bytes: int) -> None:
         self.framing = framing
         self.emits: list[Any] = []  # route, row, tag, route, row, tag, ...

@@ -24,6 +24,12 @@ class Unreadable(ValueError):
     """Stands in for an input value that Python cannot hold, such as a date after 9999."""
 
 
+def raise_if_unreadable(values: Sequence[Any]) -> None:
+    for value in values:
+        if isinstance(value, Unreadable):
+            raise value
+
+
 class WrittenRow(Row):
     """Values that are in wire form already."""
 
@@ -44,6 +50,7 @@ class Input:
         self._columns = columns
         self._bindings: dict[type[Stream], Binding] = {}
         self.width = len(columns)
+        self.fields = tuple(column.name for column in columns)
         self.is_tick = (component, stream) == ("__system", "__tick")
         self._types = types
         self._converted = [(i, c) for i, c in enumerate(columns) if types.needs_reading(c.type)]

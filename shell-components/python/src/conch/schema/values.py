@@ -231,6 +231,15 @@ def checked(value: Any) -> Any:
     return value
 
 
+def are_scalars(values: list[Any]) -> bool:
+    """Whether the values can wait unconverted until they are encoded. The loops are in C."""
+    kinds = set(map(type, values))
+    if int not in kinds or not kinds <= SCALARS:
+        return kinds <= SCALARS
+    integers = values if len(kinds) == 1 else filter(int.__instancecheck__, values)
+    return bool(sum(map(abs, integers)) < INTEGER_LIMIT)
+
+
 def as_floats(numbers: list[Any]) -> list[float]:
     """JSON has a float's shortest digits, which as a double are a slightly different number."""
     try:

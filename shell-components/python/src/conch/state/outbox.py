@@ -1,4 +1,4 @@
-"""The outbox of a stateful bolt, which sends only whole handlers."""
+"""The outbox of a stateful bolt or a column bolt, which sends only whole handlers."""
 
 from __future__ import annotations
 
@@ -16,7 +16,9 @@ Mark = tuple[int, int, int, int, int, int, int]
 class CommittingOutbox(Outbox):
     """While a handler runs, the queues only grow, and what is before `committed` can be sent."""
 
+    withholds = True
     keys: Keys
+    stateful = False
 
     def __init__(self, *args: Any) -> None:
         super().__init__(*args)
@@ -65,7 +67,7 @@ class CommittingOutbox(Outbox):
             keys=list(map(spelt, latest) if self.keys.wrapped else latest),
             values=list(latest.values()),
             applied=applied,
-            commit=True,
+            commit=self.stateful,
         )
 
     def _has_work(self) -> bool:

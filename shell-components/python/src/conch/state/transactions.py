@@ -1,13 +1,13 @@
-"""Makes each handler of a stateful bolt happen whole, or not at all."""
+"""Makes each handler of a stateful bolt or a column bolt happen whole, or not at all."""
 
 from __future__ import annotations
 
 import sys
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from ..exceptions import StateError
 from ..tuples import Tuple
@@ -34,10 +34,14 @@ class Transactions:
         self._on_input = False
         self._running = False
         self._kept_without_warning = 100
-        vars(bolt).setdefault("state", self._state)
+        outbox.stateful = bolt._host_handshake.stateful
+        if outbox.stateful:
+            vars(bolt).setdefault("state", self._state)
 
     def restore(self) -> None:
         """Reads the state, up to the heartbeat that ends it."""
+        if not self._outbox.stateful:
+            return
         inbox = self._bolt._host_inbox
         while (message := inbox.message()).get("command") == "state":
             self._state._restore(message["state"])
@@ -62,7 +66,7 @@ class Transactions:
                     self._outbox.wake()
 
     def _check_attribute(self) -> None:
-        if self._bolt.state is not self._state:
+        if self._outbox.stateful and self._bolt.state is not self._state:
             sys.exit(
                 f"conch: {type(self._bolt).__name__} assigns to self.state, which would not be "
                 "saved; change it in place, as with self.state.clear() or self.state.update(...)"
@@ -125,12 +129,20 @@ class Transactions:
         """Saves what was changed in place, or raises StateError."""
         self._state._settle()
 
-    def end_batch(self, tups: list[Tuple]) -> None:
+    def end_batch(self, ids: Sequence[Any]) -> None:
         """Like `settle`, for a handler of several inputs, which it may have left held."""
         self.settle()
         mark = self._savepoint or self._outbox.committed
         if len(self._outbox.changes) > mark[-1]:
-            self._outbox.applied += [tup.id for tup in tups if tup.id in self._bolt._held_ids]
+            self._outbox.applied += filter(self._bolt._held_ids.__contains__, ids)
+
+    def commit(self, worked: int) -> None:
+        """Ends a handler of this many inputs, so that its work can be sent."""
+        outbox = self._outbox
+        outbox.worked += worked
+        outbox.committed = outbox.mark()
+        if outbox.asleep:
+            outbox.wake()
 
     @contextmanager
     def inner(self) -> Iterator[None]:

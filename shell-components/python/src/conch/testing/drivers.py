@@ -163,6 +163,26 @@ class BoltDriver(_Driver):
 
         The first tuple has the id 1, the next 2, and so on.
         """
+        return self.send_batch([values], stream, source)
+
+    def send_batch(
+        self, tuples: Iterable[Any], stream: str | None = None, source: str | None = None
+    ) -> list[Emit]:
+        """Gives the bolt several tuples at once, as one call of a `ColumnBolt` takes them."""
+        written = [self._input(values, stream, source) for values in tuples]
+        if not written:
+            return []
+        ids = list(itertools.islice(self._ids, len(written)))
+        self._host.held.update(ids)
+        return self._batch(ids[0], _SOURCE_TASK, written)
+
+    def tick(self) -> list[Emit]:
+        """Gives the bolt a tick, and returns what it emitted."""
+        inputs = self._host.handshake.inputs
+        return self._batch(next(self._tick_ids), -1, [(len(inputs) - 1, [1] * inputs[-1].width)])
+
+    def _input(self, values: Any, stream: str | None, source: str | None) -> tuple[int, Any]:
+        """The position of a tuple's stream among the inputs, and its values in wire form."""
         try:
             if isinstance(values, Stream):
                 stream = stream or self._instances.stream_of(values)
@@ -176,18 +196,14 @@ class BoltDriver(_Driver):
         key = (source or self._sources[0], output.stream)
         if key not in inputs:
             raise ValueError(f"'{source}' is not one of the sources {list(self._sources)}")
-        id_ = next(self._ids)
-        self._host.held.add(id_)
-        return self._batch(id_, inputs.index(key), _SOURCE_TASK, row)
+        return inputs.index(key), row
 
-    def tick(self) -> list[Emit]:
-        """Gives the bolt a tick, and returns what it emitted."""
-        inputs = self._host.handshake.inputs
-        return self._batch(next(self._tick_ids), len(inputs) - 1, -1, [1] * inputs[-1].width)
-
-    def _batch(self, id_: int, input_: int, task: int, row: Sequence[Any]) -> list[Emit]:
-        group = {"input": input_, "task": task, "count": 1, "columns": [[value] for value in row]}
-        return self._command({"command": "batch", "id": id_, "groups": [group]})
+    def _batch(self, id_: int, task: int, written: Sequence[tuple[int, Any]]) -> list[Emit]:
+        groups = [
+            {"input": input_, "task": task, "count": 1, "columns": [[value] for value in row]}
+            for input_, row in written
+        ]
+        return self._command({"command": "batch", "id": id_, "groups": groups})
 
 
 class SpoutDriver(_Driver):

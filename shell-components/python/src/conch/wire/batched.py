@@ -6,8 +6,9 @@ Work that is done for each tuple goes through `map` and `zip`, which keep the lo
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, count, islice, repeat, starmap
-from operator import itemgetter
+from functools import reduce
+from itertools import chain, count, groupby, islice, repeat, starmap
+from operator import iadd, is_not, itemgetter
 from typing import Any
 
 from ..schema.handshake import Handshake
@@ -15,7 +16,7 @@ from ..schema.streams import Row
 from ..tuples import Tuple
 from . import refusals, state_text
 from .framing import Framing
-from .messages import Batch, Command, Refusal, Reply, Route
+from .messages import Batch, Command, Refusal, Reply, Route, Run
 
 
 class BatchedCodec:
@@ -27,25 +28,43 @@ class BatchedCodec:
         self._limit = handshake.max_frame_bytes
         self._is_spout = is_spout
 
-    def batch(self, message: dict[str, Any]) -> Batch:
-        first = message.get("id", 0)
-        ids = count(first)
-        groups: list[Iterator[Tuple]] = []
+    def batch(self, message: dict[str, Any], by_column: bool = False) -> Batch:
+        groups, order = message.get("groups", ()), message.get("order")
         total, is_tick, readable = 0, False, True
-        for group in message.get("groups", ()):
-            source, size, columns = self._inputs[group["input"]], group["count"], group["columns"]
-            readable &= source.read(columns, "unreadable" in message)
+        for group in groups:
+            source = self._inputs[group["input"]]
+            readable &= source.read(group["columns"], "unreadable" in message)
+            total += group["count"]
+            is_tick = source.is_tick
+        first = message.get("id", 0)
+        ids = range(first, first + total)
+        if by_column and not is_tick:
+            return Batch(ids, (), False, readable, self._runs(groups, order, ids))
+        return Batch(ids, self._tuples(groups, order, count(first)), is_tick, readable)
+
+    def _tuples(self, groups: Any, order: Any, ids: Iterator[int]) -> Iterator[Tuple]:
+        parts: list[Iterator[Tuple]] = []
+        for group in groups:
+            source, columns = self._inputs[group["input"]], group["columns"]
             values = _instances(source.values_type, zip(*columns) if columns else repeat(()))
             origin = repeat(source.component), repeat(source.name), repeat(group["task"])
-            groups.append(islice(_instances(Tuple, zip(ids, *origin, values)), size))
-            total += size
-            is_tick = source.is_tick
-        order = message.get("order")
-        tuples: Any = chain(*groups)
-        if order:
-            # Unlike a map, a chain lets go of the columns when it ends.
-            tuples = chain(map(next, map(groups.__getitem__, order)))
-        return Batch(range(first, first + total), tuples, is_tick, readable)
+            parts.append(islice(_instances(Tuple, zip(ids, *origin, values)), group["count"]))
+        # Unlike a map, a chain lets go of the columns when it ends.
+        return chain(map(next, map(parts.__getitem__, order))) if order else chain(*parts)
+
+    def _runs(self, groups: Any, order: Any, ids: range) -> Iterator[Run]:
+        """Cuts the inputs only where the stream changes, so the groups of several tasks merge."""
+        inputs = [group["input"] for group in groups]
+        if len(groups) == 1:
+            yield Run(self._inputs[inputs[0]], ids, groups[0]["columns"])
+            return
+        order = order or _joined([n] * group["count"] for n, group in enumerate(groups))
+        rests = [list(map(iter, group["columns"])) for group in groups]
+        for input_, run in groupby(order, inputs.__getitem__):
+            source, origins = self._inputs[input_], list(map(rests.__getitem__, run))
+            columns = [list(map(next, map(itemgetter(n), origins))) for n in range(source.width)]
+            yield Run(source, ids[: len(origins)], columns)
+            ids = ids[len(origins) :]
 
     def command(self, message: dict[str, Any]) -> Command:
         acks, fails = from_ranges(message.get("ack", ())), from_ranges(message.get("fail", ()))
@@ -56,6 +75,7 @@ class BatchedCodec:
             return [data]
         # A refusal fails its anchors, so it goes after the other emits and before the acks.
         refused = list(reply.refusals)
+        reply = reply.by_row()
         frames = self._emits(reply.routes, reply.rows, reply.tags, refused)
         frames += [
             refusals.encode(self._framing, refusal, self._is_spout, self._limit)
@@ -117,13 +137,19 @@ class BatchedCodec:
             message["groups"] = [self._group(routes[0], reply.rows, reply.tags)]
         elif routes:
             numbers = {route: number for number, route in enumerate(dict.fromkeys(routes))}
-            message["order"] = order = list(map(numbers.__getitem__, routes))
+            order = list(map(numbers.__getitem__, routes))
             rows: list[list[Row]] = [[] for _ in numbers]
             tags: list[list[Any]] = [[] for _ in numbers]
             for number, row, tag in zip(order, reply.rows, reply.tags):
                 rows[number].append(row)
                 tags[number].append(tag)
             message["groups"] = list(map(self._group, numbers, rows, tags))
+            if any(route.by_row for route in numbers):
+                entries = zip(order, routes, reply.tags)
+                order = _joined(
+                    [n] * (len(tag) if route.by_row else 1) for n, route, tag in entries
+                )
+            message["order"] = order
         if reply.acks:
             message["ack"] = to_ranges(reply.acks)
         if reply.fails:
@@ -141,12 +167,11 @@ class BatchedCodec:
         return message
 
     def _group(self, route: Route, rows: Sequence[Row], tags: Sequence[Any]) -> dict[str, Any]:
-        group = {
-            "stream": route.output.stream,
-            "count": len(rows),
-            "columns": [list(map(itemgetter(index), rows)) for index in range(len(rows[0]))],
-        }
-        if any(tag is not None for tag in tags):
+        columns = [list(map(itemgetter(index), rows)) for index in range(len(rows[0]))]
+        if route.by_row:
+            columns, tags = list(map(_joined, columns)), _joined(tags)
+        group = {"stream": route.output.stream, "count": len(tags), "columns": columns}
+        if any(map(is_not, tags, repeat(None))):
             group["ids" if self._is_spout else "anchors"] = tags
         if route.task is not None:
             group["task"] = route.task
@@ -169,6 +194,10 @@ def to_ranges(ids: Sequence[int]) -> list[int]:
 
 def from_ranges(ranges: Sequence[int]) -> Iterable[int]:
     return chain(*(range(first, first + size) for first, size in zip(ranges[::2], ranges[1::2])))
+
+
+def _joined(lists: Iterable[list[Any]]) -> list[Any]:
+    return reduce(iadd, lists, [])
 
 
 def _instances(kind: Any, rows: Iterable[Row]) -> Iterator[Any]:

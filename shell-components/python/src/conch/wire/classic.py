@@ -9,7 +9,7 @@ from ..schema.streams import Input, Row, untyped
 from ..tuples import Tuple
 from . import refusals
 from .framing import Framing
-from .messages import HEARTBEAT, Batch, Command, Reply, Route
+from .messages import HEARTBEAT, Batch, Command, Reply, Route, Run
 
 
 class ClassicCodec:
@@ -22,12 +22,15 @@ class ClassicCodec:
         self._is_spout = is_spout
         self._inputs = {(i.component, i.stream, i.width): i for i in handshake.inputs}
 
-    def batch(self, message: dict[str, Any]) -> Batch:
+    def batch(self, message: dict[str, Any], by_column: bool = False) -> Batch:
         if message["stream"] == "__heartbeat" and message["task"] == -1:
             return HEARTBEAT
         source = self._input(message["comp"], message["stream"], len(message["tuple"]))
         columns = [[value] for value in message["tuple"]]
         readable = source.read(columns, "unreadable" in message)
+        if by_column and not source.is_tick:
+            ids = (message["id"],)
+            return Batch(ids, (), False, readable, [Run(source, ids, columns)])
         values = source.values_type._make([column[0] for column in columns])
         tup = Tuple(message["id"], source.component, source.name, message["task"], values)
         return Batch((tup.id,), (tup,), source.is_tick, readable)
@@ -50,6 +53,7 @@ class ClassicCodec:
     def encode(self, reply: Reply) -> list[bytes]:
         frame, limit = self._framing.frame, self._handshake.max_frame_bytes
         frames = []
+        reply = reply.by_row()
         refused = list(reply.refusals)
         for route, row, tag in zip(reply.routes, reply.rows, reply.tags):
             data = self._emit(route, row, tag)

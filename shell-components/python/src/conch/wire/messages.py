@@ -3,10 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from itertools import chain, repeat
 from typing import Any, NamedTuple, Protocol
 
-from ..schema.streams import Output, Row
+from ..schema.streams import Input, Output, Row
 from ..tuples import Tuple
+
+
+class Run(NamedTuple):
+    """Inputs that follow one another on one stream, by column."""
+
+    source: Input
+    ids: Sequence[Any]
+    columns: list[list[Any]]
+
+    def part(self, start: int, end: int) -> Run:
+        return Run(self.source, self.ids[start:end], [column[start:end] for column in self.columns])
 
 
 class Batch(NamedTuple):
@@ -16,6 +28,8 @@ class Batch(NamedTuple):
     tuples: Iterable[Tuple]
     is_tick: bool = False
     readable: bool = True
+    # In place of the tuples, for a bolt that asks for columns. A tick is always a tuple.
+    runs: Iterable[Run] = ()
 
 
 HEARTBEAT = Batch((), ())
@@ -33,7 +47,7 @@ class Command(NamedTuple):
 class Route:
     """Where an emit goes. Emits that share one can share a group."""
 
-    __slots__ = ("output", "task", "need_task_ids", "plain_width", "refused")
+    __slots__ = ("output", "task", "need_task_ids", "plain_width", "refused", "by_row")
 
     def __init__(self, output: Output, task: int | None, need_task_ids: bool) -> None:
         self.output = output
@@ -43,6 +57,8 @@ class Route:
         self.plain_width = -1
         # Set by the codec, so that nobody waits for the task ids of an emit that never left.
         self.refused = False
+        # On a route for columns, the same route for single rows.
+        self.by_row: Route | None = None
 
 
 class Refusal(NamedTuple):
@@ -52,7 +68,10 @@ class Refusal(NamedTuple):
 
 
 class Reply(NamedTuple):
-    """All that is finished. An emit's tag is a bolt's anchors or a spout's id, or None."""
+    """All that is finished. An emit's tag is a bolt's anchors or a spout's id, or None.
+
+    On a route for columns, an entry's row is a tuple of columns, and its tag is a list of tags.
+    """
 
     routes: Sequence[Route] = ()
     rows: Sequence[Row] = ()
@@ -68,13 +87,23 @@ class Reply(NamedTuple):
     applied: Sequence[int] = ()
     commit: bool = False
 
+    def by_row(self) -> Reply:
+        """The same, with an entry for each row of the columns."""
+        emits: list[Any] = []
+        for route, row, tag in zip(self.routes, self.rows, self.tags):
+            if route.by_row:
+                emits += chain.from_iterable(zip(repeat(route.by_row), zip(*row), tag))
+            else:
+                emits += (route, row, tag)
+        return self._replace(routes=emits[0::3], rows=emits[1::3], tags=emits[2::3])
+
 
 class Codec(Protocol):
     """One form of the protocol."""
 
     id_type: type
 
-    def batch(self, message: dict[str, Any]) -> Batch: ...
+    def batch(self, message: dict[str, Any], by_column: bool = False) -> Batch: ...
 
     def command(self, message: dict[str, Any]) -> Command: ...
 
