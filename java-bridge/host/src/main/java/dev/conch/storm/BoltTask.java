@@ -22,8 +22,8 @@ import org.apache.storm.tuple.Tuple;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Joins a bolt's conversation to Storm. Storm's collector is not thread-safe, so only the
- * supervisor's thread calls it, and {@code execute} only fills the inbox.
+ * Joins a bolt's conversation to Storm. Storm's collector is not thread-safe, so it is called only
+ * in the supervisor's turns, and {@code execute} only fills the inbox.
  */
 final class BoltTask extends HostTask<Tuple> implements BoltOutput<Tuple> {
   private static final Duration LAST_WRITE = Duration.ofSeconds(1);

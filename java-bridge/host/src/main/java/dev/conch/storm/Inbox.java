@@ -4,7 +4,7 @@ import dev.conch.process.ChildStatus;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Carries items from Storm's threads to the supervisor's, which takes all that wait at once. */
+/** Carries items from Storm's threads to the supervisor, which takes all that wait at once. */
 final class Inbox<E> {
   private final Runnable wakeTaker;
   private List<E> items = new ArrayList<>();
@@ -28,13 +28,13 @@ final class Inbox<E> {
       blocked = true;
       wait();
     }
-    add(item, false);
+    add(item);
   }
 
-  /** Adds an item at once. The taker is woken only if the item is urgent, or it could act on it. */
-  synchronized void add(E item, boolean urgent) {
+  /** Adds an item at once. The taker is woken only if it could act on it. */
+  synchronized void add(E item) {
     items.add(item);
-    if (hungry || urgent) {
+    if (hungry) {
       hungry = false;
       wakeTaker.run();
     }

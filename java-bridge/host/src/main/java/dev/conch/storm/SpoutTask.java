@@ -17,7 +17,7 @@ import org.apache.storm.task.TopologyContext;
 
 /**
  * Joins a spout's conversation to Storm. Storm allows emits only inside {@code nextTuple}, so they
- * wait in an outbox. All else goes to the supervisor's thread, which does not wait for {@code
+ * wait in an outbox. All else happens in the supervisor's turns, which do not wait for {@code
  * nextTuple}: Storm stops calling that at the pending cap.
  */
 final class SpoutTask extends HostTask<LongConsumer> {
@@ -39,11 +39,11 @@ final class SpoutTask extends HostTask<LongConsumer> {
   }
 
   void setActive(boolean active) {
-    inbox.add(now -> conversation.setActive(active), true);
+    tellAtOnce(now -> conversation.setActive(active));
   }
 
   void settle(Object messageId, boolean acked) {
-    inbox.add(now -> conversation.settled((Outgoing) messageId, acked), false);
+    inbox.add(now -> conversation.settled((Outgoing) messageId, acked));
   }
 
   void emitWaiting() {
@@ -57,7 +57,7 @@ final class SpoutTask extends HostTask<LongConsumer> {
     }
     int delivered = count;
     if (delivered > 0) {
-      inbox.add(now -> conversation.delivered(delivered, now), true);
+      inbox.add(now -> conversation.delivered(delivered, now));
     }
   }
 
@@ -85,13 +85,18 @@ final class SpoutTask extends HostTask<LongConsumer> {
         tasks = List.of(emit.task());
       }
     } catch (RuntimeException e) {
-      inbox.add(now -> conversation.rejected(outgoing, e), true);
+      tellAtOnce(now -> conversation.rejected(outgoing, e));
     }
     if (emit.needTaskIds()) {
       List<Integer> routed = tasks;
-      inbox.add(now -> conversation.routed(outgoing, routed, now), true);
+      tellAtOnce(now -> conversation.routed(outgoing, routed, now));
       answerExpected = true;
     }
+  }
+
+  private void tellAtOnce(LongConsumer event) {
+    inbox.add(event);
+    supervisor.takeTurn();
   }
 
   @Override

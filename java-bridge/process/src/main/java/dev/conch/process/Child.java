@@ -14,6 +14,8 @@ import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -46,10 +48,12 @@ public final class Child {
 
   private final ProcessTree tree;
   private final Recorder recorder;
-  private final Runnable onOutput;
+  private final Consumer<Child> onOutput;
   private final StderrLines stderr;
   private final BlockingQueue<byte[]> writes = new LinkedBlockingQueue<>();
   private final BlockingQueue<Output> outputs = new ArrayBlockingQueue<>(READS_AHEAD);
+  private final AtomicInteger unwritten = new AtomicInteger();
+  private final ReentrantLock writing = new ReentrantLock();
   private final Thread reader;
   private final Thread stderrReader;
   private final Thread writer;
@@ -63,16 +67,19 @@ public final class Child {
   public Child(
       String name, Launch launch, Decoder decoder, Consumer<String> stderrLog, Runnable onOutput)
       throws IOException {
-    this(name, launch, decoder, stderrLog, onOutput, Recorder.OFF);
+    this(name, launch, decoder, stderrLog, child -> onOutput.run(), Recorder.OFF);
   }
 
-  /** The same, with all three pipes copied to the recorder, which the caller ends. */
+  /**
+   * The same, with all three pipes copied to the recorder, which the caller ends. No more is read
+   * while {@code onOutput} runs.
+   */
   Child(
       String name,
       Launch launch,
       Decoder decoder,
       Consumer<String> stderrLog,
-      Runnable onOutput,
+      Consumer<Child> onOutput,
       Recorder recorder)
       throws IOException {
     this.tree = new ProcessTree(launch);
@@ -84,7 +91,7 @@ public final class Child {
         thread(
             name + "-stderr",
             () -> stderr.drain(recorder.tap(Kind.STDERR, tree.root().getErrorStream())));
-    this.writer = thread(name + "-stdin", this::write);
+    this.writer = thread(name + "-stdin", this::writeQueued);
     reader.start();
     stderrReader.start();
     writer.start();
@@ -102,7 +109,29 @@ public final class Child {
 
   /** Queues bytes for standard input. */
   public void send(byte[] bytes) {
+    unwritten.incrementAndGet();
     writes.add(bytes);
+  }
+
+  /**
+   * Gives the bytes their place in standard input. Unless others are before them, it returns their
+   * write, which the calling thread must run, and which blocks if the pipe is full.
+   */
+  @Nullable Runnable reserveWrite(byte[] bytes) {
+    if (unwritten.get() > 0 || Thread.currentThread() != reader || !writing.tryLock()) {
+      send(bytes);
+      return null;
+    }
+    return () -> {
+      try {
+        write(bytes);
+      } catch (IOException e) {
+        // The writer meets the same error, and reports it.
+        send(bytes);
+      } finally {
+        writing.unlock();
+      }
+    };
   }
 
   /** Whether bytes are queued behind those being written. */
@@ -118,6 +147,10 @@ public final class Child {
   /** The next output, if there is any. */
   public @Nullable Output poll() {
     return outputs.poll();
+  }
+
+  boolean hasOutput() {
+    return !outputs.isEmpty();
   }
 
   /**
@@ -177,18 +210,31 @@ public final class Child {
     return length;
   }
 
-  private void write() {
-    try (OutputStream stdin = tree.root().getOutputStream()) {
+  private void write(byte[] bytes) throws IOException {
+    // First, so that the child's answer cannot be recorded before it.
+    recorder.add(Kind.STDIN, bytes);
+    OutputStream stdin = tree.root().getOutputStream();
+    stdin.write(bytes);
+    stdin.flush();
+  }
+
+  private void writeQueued() {
+    try (OutputStream unusedClosed = tree.root().getOutputStream()) {
       while (tree.root().isAlive()) {
         byte[] bytes = writes.poll(LAST_WORDS_MILLIS * 5, TimeUnit.MILLISECONDS);
-        if (bytes == CLOSE) {
-          recorder.add(Kind.STDIN_CLOSED, bytes);
-          return;
-        } else if (bytes != null) {
-          // First, so that the child's answer cannot be recorded before it.
-          recorder.add(Kind.STDIN, bytes);
-          stdin.write(bytes);
-          stdin.flush();
+        if (bytes == null) {
+          continue;
+        }
+        writing.lockInterruptibly();
+        try {
+          if (bytes == CLOSE) {
+            recorder.add(Kind.STDIN_CLOSED, bytes);
+            return;
+          }
+          write(bytes);
+          unwritten.decrementAndGet();
+        } finally {
+          writing.unlock();
         }
       }
     } catch (IOException e) {
@@ -217,7 +263,7 @@ public final class Child {
     try {
       if (!stopping) {
         outputs.put(output);
-        onOutput.run();
+        onOutput.accept(this);
       }
     } catch (InterruptedException e) {
       // Only stop() interrupts, and it wants no more output.

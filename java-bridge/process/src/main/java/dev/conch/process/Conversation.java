@@ -75,6 +75,11 @@ public abstract sealed class Conversation permits BoltConversation, SpoutConvers
   /** Forgets the child. Returns what became of the input that is to blame, if one is. */
   abstract @Nullable String forgetChild();
 
+  /** Whether the child has answered all that it was sent. */
+  boolean isAnswered() {
+    return owed() == null;
+  }
+
   /** Whether the host has room for more of the child's output. */
   boolean listening() {
     return true;

@@ -102,7 +102,12 @@ public final class SpoutConversation extends Conversation {
 
   /** Whether the child is busy with a command, so that acks can gather and tuples may soon come. */
   public boolean awaitsAnswer() {
-    return command != null;
+    return command != null && listening();
+  }
+
+  @Override
+  boolean isAnswered() {
+    return command == null;
   }
 
   @Override

@@ -20,12 +20,15 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps a child running for a conversation: starts it, carries messages both ways, and replaces it
- * when it is lost. All of the conversation's calls and effects happen on this class's one thread.
+ * when it is lost. The conversation's calls and effects happen in turns, one thread at a time. Only
+ * this class's own thread starts and stops children. Others take a turn when they have news for it,
+ * because waking a thread costs more than a small message does.
  */
 public final class Supervisor implements Effects {
   private static final Duration STOP_GRACE = Duration.ofSeconds(1);
@@ -39,7 +42,7 @@ public final class Supervisor implements Effects {
   /** A handshake with tables takes several times their size to write, so tasks take turns. */
   private static final Object HANDSHAKE_TURN = new Object();
 
-  /** The task that the child works for. Only {@code log} is called from other threads. */
+  /** The task that the child works for. Only {@code log} is called outside a turn. */
   public interface Task {
     /** Hands the conversation what has come from outside. */
     void beforeTurn(long now);
@@ -58,6 +61,9 @@ public final class Supervisor implements Effects {
     void measured(int tuples, long roundTripNanos);
   }
 
+  /** Why the child must go. Unless that is the cause, its exit explains more. */
+  private record Trouble(String problem, boolean isCause) {}
+
   private final String who;
   private final Launch launch;
   private final ToChild.Handshake handshake;
@@ -69,7 +75,14 @@ public final class Supervisor implements Effects {
   private final RateLimit warnings;
   private final long origin = System.nanoTime();
 
+  private final ReentrantLock turn = new ReentrantLock();
+
   private ByteArrayOutputStream unsent = new ByteArrayOutputStream();
+  private UnreadBytes unread = new UnreadBytes();
+  private volatile @Nullable Conversation served;
+  private volatile boolean woken;
+  private long nextTurnAt;
+  private @Nullable Trouble trouble;
   private volatile @Nullable Thread thread;
   private volatile boolean closed;
   private @Nullable Child child;
@@ -123,13 +136,55 @@ public final class Supervisor implements Effects {
   public void start(Conversation conversation) {
     Thread started = new Thread(() -> run(conversation), "conch " + who);
     started.setDaemon(true);
+    served = conversation;
     thread = started;
     started.start();
   }
 
   /** Asks for another turn. Any thread may call it. */
   public void wake() {
+    // Any lock that the thread waits for can use up its permit.
+    woken = true;
     LockSupport.unpark(thread);
+  }
+
+  /** Takes a turn on the caller's thread or, if one is under way, asks for another. */
+  public void takeTurn() {
+    takeTurn(null);
+  }
+
+  /** {@code reader} is the child whose reading thread calls. That thread may also write to it. */
+  private void takeTurn(@Nullable Child reader) {
+    if (!turn.tryLock()) {
+      wake();
+      return;
+    }
+    Runnable write = null;
+    try {
+      Conversation conversation = requireNonNull(served);
+      Child current = child;
+      if (closed || current == null || trouble != null || (reader != null && reader != current)) {
+        wake();
+        return;
+      }
+      long startedAt = now();
+      long wakeAt = exchange(conversation);
+      if (reader != null && conversation.form() == Form.CLASSIC && unread.fitInPipe()) {
+        write = unsent.size() == 0 ? null : current.reserveWrite(takeUnsent());
+      }
+      if (endTurn(conversation, startedAt, wakeAt) < nextTurnAt) {
+        wake();
+      }
+    } catch (RuntimeException e) {
+      couldNotServe(e);
+      wake();
+    } finally {
+      turn.unlock();
+      // After the turn, so that a child that lies about what it has read can still be replaced.
+      if (write != null) {
+        write.run();
+      }
+    }
   }
 
   /**
@@ -159,19 +214,13 @@ public final class Supervisor implements Effects {
   private void run(Conversation conversation) {
     try {
       while (!closed) {
-        try {
-          long startedAt = now();
-          long wakeAt = turn(conversation, startedAt);
-          boolean more = task.afterTurn();
-          conversation.hostWasBusy(startedAt, now());
-          if (!more && wakeAt > now()) {
-            LockSupport.parkNanos(wakeAt - now());
-          }
-        } catch (RuntimeException e) {
-          // Storm's collector or a user's log handler threw. The task must outlive that too.
-          replace(conversation, "could not be served: " + e, true);
+        long wakeAt = ownTurn(conversation);
+        if (!woken && wakeAt > now()) {
+          LockSupport.parkNanos(wakeAt - now());
         }
       }
+      // Kept for good: there are no more turns.
+      turn.lock();
       Integer status = stopChild(STOP_GRACE).status();
       recorder.end(
           "was stopped by the host, and " + (status == null ? "was killed" : exited(status)));
@@ -184,55 +233,97 @@ public final class Supervisor implements Effects {
   }
 
   /** Does all that can be done now, and returns when there will be more to do. */
-  private long turn(Conversation conversation, long startedAt) throws InterruptedException {
-    if (child == null && startedAt >= restartAt) {
-      startChild(conversation);
+  private long ownTurn(Conversation conversation) throws InterruptedException {
+    turn.lock();
+    try {
+      woken = false;
+      long startedAt = now();
+      if (trouble != null) {
+        replace(conversation, trouble.problem(), trouble.isCause());
+      } else if (child == null && startedAt >= restartAt) {
+        startChild(conversation);
+      }
+      long wakeAt = exchange(conversation);
+      if (trouble == null && child != null && startedAt >= conversation.deadline()) {
+        trouble = new Trouble(conversation.silence(), true);
+      }
+      nextTurnAt = endTurn(conversation, startedAt, wakeAt);
+      return nextTurnAt;
+    } catch (RuntimeException e) {
+      couldNotServe(e);
+      return 0;
+    } finally {
+      turn.unlock();
     }
-    boolean heard = hear(conversation);
-    task.beforeTurn(now());
-    long wakeAt = conversation.advance(now());
+  }
+
+  /** Storm's collector or a user's log handler threw. The task must outlive that too. */
+  private void couldNotServe(RuntimeException cause) {
+    trouble = new Trouble("could not be served: " + cause, true);
+  }
+
+  /** Hears the child and the task, and answers. Returns when the conversation is next due. */
+  private long exchange(Conversation conversation) {
+    hear(conversation);
+    long now = now();
+    task.beforeTurn(now);
+    // A child that is about to go must get no more inputs, which would be taken for suspects.
+    return trouble == null ? conversation.advance(now) : 0;
+  }
+
+  /** Sends and publishes what the turn has done, and returns when the next is due. */
+  private long endTurn(Conversation conversation, long startedAt, long wakeAt) {
     Child current = child;
-    if (current == null) {
+    if (current != null) {
+      flush(current);
+    }
+    boolean more = task.afterTurn();
+    conversation.hostWasBusy(startedAt, now());
+    if (more || trouble != null) {
+      return 0;
+    } else if (current == null) {
       return Math.min(wakeAt, restartAt);
     }
-    flush(current);
-    if (startedAt >= conversation.deadline()) {
-      replace(conversation, conversation.silence(), true);
-      return 0;
-    }
-    return heard ? 0 : Math.min(wakeAt, conversation.deadline());
+    return current.hasOutput() && conversation.listening()
+        ? 0
+        : Math.min(wakeAt, conversation.deadline());
   }
 
   private void flush(Child current) {
     if (unsent.size() > 0) {
-      current.send(unsent.toByteArray());
-      unsent = unsent.size() > LARGEST_KEPT_BUFFER ? new ByteArrayOutputStream() : unsent;
-      unsent.reset();
+      current.send(takeUnsent());
     }
   }
 
-  /** Takes one read's messages, and returns whether there were any. */
-  private boolean hear(Conversation conversation) throws InterruptedException {
+  private byte[] takeUnsent() {
+    byte[] bytes = unsent.toByteArray();
+    unsent = bytes.length > LARGEST_KEPT_BUFFER ? new ByteArrayOutputStream() : unsent;
+    unsent.reset();
+    return bytes;
+  }
+
+  /** Takes one read's messages. */
+  private void hear(Conversation conversation) {
     Child.Output output = child == null || !conversation.listening() ? null : child.poll();
     if (output == null) {
-      return false;
+      return;
     }
-
     long now = now();
     try {
       for (FromChild message : output.messages()) {
-
         receive(conversation, message, now);
       }
       if (output.end() != null) {
-        replace(conversation, output.end(), output.broken());
+        trouble = new Trouble(output.end(), output.broken());
       }
     } catch (BrokenFrameException e) {
-      replace(conversation, "broke the protocol: " + e.getMessage(), true);
+      trouble = new Trouble("broke the protocol: " + e.getMessage(), true);
     } catch (RefusedCommitException e) {
-      replace(conversation, "sent work that cannot be kept (" + e.getMessage() + ")", true);
+      trouble = new Trouble("sent work that cannot be kept (" + e.getMessage() + ")", true);
     }
-    return true;
+    if (conversation.isAnswered()) {
+      unread.allRead();
+    }
   }
 
   private void receive(Conversation conversation, FromChild message, long now)
@@ -246,6 +337,8 @@ public final class Supervisor implements Effects {
     } else {
       if (message instanceof FromChild.Pid pid) {
         claimedPid = pid.pid();
+      } else if (message instanceof FromChild.Sync && lastError.isEmpty()) {
+        unread.synced();
       }
       // Storm's clients report an exception and then exit: only then does it explain the exit.
       lastError =
@@ -273,7 +366,7 @@ public final class Supervisor implements Effects {
               launch,
               framing.decoder(handshake.offer().limits()),
               stderr,
-              this::wake,
+              this::takeTurn,
               recorder);
       child = started;
       lastError = "";
@@ -314,10 +407,6 @@ public final class Supervisor implements Effects {
         problem -> task.log(new FromChild.Log(FromChild.Log.WARN, problem)));
   }
 
-  /**
-   * {@code problem} is the first thing that went wrong. Unless it is the cause, an exit explains
-   * more.
-   */
   private void replace(Conversation conversation, String problem, boolean isCause)
       throws InterruptedException {
     Child.Exit exit = stopChild(REPLACE_GRACE);
@@ -359,7 +448,9 @@ public final class Supervisor implements Effects {
   private Child.Exit stopChild(Duration grace) throws InterruptedException {
     Child stopped = child;
     child = null;
+    trouble = null;
     unsent.reset();
+    unread = new UnreadBytes();
     if (stopped == null) {
       return new Child.Exit(null, List.of());
     }
@@ -382,7 +473,11 @@ public final class Supervisor implements Effects {
 
   @Override
   public void send(ToChild message, Form form) {
+    int before = unsent.size();
     encoder.encode(message, form, unsent);
+    if (form == Form.CLASSIC) {
+      unread.sent(unsent.size() - before, message instanceof ToChild.Heartbeat);
+    }
   }
 
   @Override
