@@ -39,6 +39,13 @@ def hang():
         time.sleep(0.1)
 
 
+def ask_and_never_read():
+    for _ in range(20_000):
+        send(command="emit", tuple=["asked"])
+        send(command="sync")
+    hang()
+
+
 def endless_line():
     while True:
         write(b"x" * 65536)
@@ -62,6 +69,7 @@ FAULTS = {
     "deep": lambda: write(b'{"command": "emit", "tuple": ' + b"[" * 100_000 + b"\nend\n"),
     "endless": endless_line,
     "hang": hang,
+    "deaf": ask_and_never_read,
     "orphans": lambda: (start_grandchildren(), os._exit(3)),
     "family": start_grandchildren,
     "stray": lambda: write(b"debugging {'a': 1}\nno newline "),

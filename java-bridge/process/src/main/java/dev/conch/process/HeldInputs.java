@@ -3,9 +3,7 @@ package dev.conch.process;
 import dev.conch.wire.Ids;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The inputs that a bolt's child has been sent and has neither acked nor failed, oldest first. */
@@ -15,14 +13,14 @@ final class HeldInputs<T> {
 
   private static final long MAX_UNTRACKED_WEIGHT = 128 << 20;
 
-  private final Map<Long, Input<T>> inputs = new LinkedHashMap<>();
+  private final InputsById<T> inputs = new InputsById<>();
   private final Deque<Input<T>> forgettable = new ArrayDeque<>();
   private long forgettableWeight;
   private long forgottenUpTo;
   private int refused;
 
   void add(Input<T> input) {
-    inputs.put(input.id, input);
+    inputs.add(input);
   }
 
   @Nullable Input<T> get(long id) {
@@ -52,7 +50,7 @@ final class HeldInputs<T> {
 
   /** The child has worked through this input, so if it is untracked the host may forget it. */
   void workedThrough(Input<T> input) {
-    if (!input.tracked && inputs.containsKey(input.id)) {
+    if (!input.tracked && inputs.get(input.id) != null) {
       forgettable.add(input);
       forgettableWeight += input.weight;
       while (forgettable.size() > MAX_UNTRACKED || forgettableWeight > MAX_UNTRACKED_WEIGHT) {
@@ -75,7 +73,7 @@ final class HeldInputs<T> {
   }
 
   Input<T> oldest() {
-    return inputs.values().iterator().next();
+    return inputs.oldestFirst().findFirst().orElseThrow();
   }
 
   int size() {
@@ -88,6 +86,6 @@ final class HeldInputs<T> {
   }
 
   List<Input<T>> undecidedInputs() {
-    return inputs.values().stream().filter(input -> !input.refused).toList();
+    return inputs.oldestFirst().filter(input -> !input.refused).toList();
   }
 }

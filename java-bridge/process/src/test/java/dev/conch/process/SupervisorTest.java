@@ -83,6 +83,15 @@ class SupervisorTest {
   }
 
   @Test
+  void aChildThatLetsItsInputFillWithAnswersIsReplaced() throws Exception {
+    try (var task = Supervised.faulty(folder, Role.BOLT, Form.CLASSIC, "", 1)) {
+      task.offer("deaf");
+      eventually(() -> assertThat(task.acked).containsExactly("deaf"));
+      assertThat(task.faults).singleElement().asString().contains("made no progress");
+    }
+  }
+
+  @Test
   void aChildThatClosesItsInputIsReplaced() throws Exception {
     try (var task = Supervised.faulty(folder, Role.SPOUT, Form.CLASSIC, "close-stdin", PATIENT)) {
       eventually(() -> assertThat(task.emitted).contains("after"));
