@@ -51,17 +51,15 @@ public final class Conformer {
     if (type instanceof Type.OptionalOf optional) {
       return value == null ? null : conform(optional.element(), value);
     }
-    if (value instanceof List<?> list) {
+    List<@Nullable Object> list = Containers.list(value);
+    Map<String, @Nullable Object> map = (Map<String, @Nullable Object>) Containers.map(value);
+    if (list != null) {
       if (type == Type.Scalar.ANY) {
-        return conformList(type, (List<@Nullable Object>) list);
+        return conformList(type, list);
       } else if (type instanceof Type.ListOf listOf) {
-        return conformList(listOf.element(), (List<@Nullable Object>) list);
+        return conformList(listOf.element(), list);
       }
-    } else if (type instanceof Type.Scalar scalar
-        && (value instanceof String || !(value instanceof Map))) {
-      return Scalars.conform(scalar, value);
-    } else if (value instanceof Map<?, ?> untyped) {
-      Map<String, @Nullable Object> map = (Map<String, @Nullable Object>) untyped;
+    } else if (map != null) {
       if (type == Type.Scalar.ANY) {
         return conformMap(type, map);
       } else if (type instanceof Type.MapOf mapOf) {
@@ -69,6 +67,8 @@ public final class Conformer {
       } else if (type instanceof Type.RecordRef record) {
         return conformRecord(record, map);
       }
+    } else if (type instanceof Type.Scalar scalar) {
+      return Scalars.conform(scalar, value);
     }
     throw Scalars.mismatch(type, value);
   }
@@ -101,10 +101,13 @@ public final class Conformer {
     List<Field> members = schema.members(record);
     for (Field member : members) {
       try {
-        if (!(member.type() instanceof Type.OptionalOf) && !map.containsKey(member.name())) {
+        Object given = map.get(member.name());
+        if (given == null
+            && !(member.type() instanceof Type.OptionalOf)
+            && !map.containsKey(member.name())) {
           throw new ValueException("is missing");
         }
-        map.put(member.name(), conform(member.type(), map.get(member.name())));
+        map.put(member.name(), conform(member.type(), given));
       } catch (ValueException e) {
         throw e.within(member.name());
       }

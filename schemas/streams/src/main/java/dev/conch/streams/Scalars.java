@@ -44,15 +44,11 @@ final class Scalars {
 
   /** A lone surrogate has no UTF-8 form, so a file, Kafka or protobuf would replace it. */
   static String wellFormed(String text) throws ValueException {
-    for (int i = 0; i < text.length(); i++) {
-      char c = text.charAt(i);
-      if (Character.isSurrogate(c)) {
-        if (!Character.isSupplementaryCodePoint(text.codePointAt(i))) {
-          throw new ValueException(
-              "the string has a lone surrogate, U+%04X, at index %d".formatted((int) c, i));
-        }
-        i++;
-      }
+    int lone = Surrogates.firstLone(text);
+    if (lone >= 0) {
+      throw new ValueException(
+          "the string has a lone surrogate, U+%04X, at index %d"
+              .formatted((int) text.charAt(lone), lone));
     }
     return text;
   }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.protobuf.ByteString;
 import com.google.protobuf.UnsafeByteOperations;
+import dev.conch.streams.Containers;
 import dev.conch.wire.proto.Proto.Column;
 import dev.conch.wire.proto.Proto.Lists;
 import dev.conch.wire.proto.Proto.Records;
@@ -83,8 +84,11 @@ final class Columns {
   private static boolean haveKeys(List<?> values, Set<?> keys) {
     return !keys.isEmpty()
         && keys.stream().allMatch(String.class::isInstance)
-        && values.stream()
-            .allMatch(value -> value instanceof Map<?, ?> map && map.keySet().equals(keys));
+        && values.stream().allMatch(value -> hasKeys(Containers.map(value), keys));
+  }
+
+  private static boolean hasKeys(@Nullable Map<?, ?> map, Set<?> keys) {
+    return map != null && map.size() == keys.size() && keys.containsAll(map.keySet());
   }
 
   private static Lists.Builder lists(List<?> values, int nesting) {

@@ -10,7 +10,11 @@ import org.jspecify.annotations.Nullable;
 /** A batch sorted into groups that share a source, whatever the framing. */
 final class InputGroups {
   /** Storm checks a tuple's width only in local mode, so it is part of what a group shares. */
-  record Key(int input, int task, int width) {}
+  record Key(int input, int task, int width) {
+    boolean is(int otherInput, int otherTask, int otherWidth) {
+      return input == otherInput && task == otherTask && width == otherWidth;
+    }
+  }
 
   record Group(int index, Key key, List<List<@Nullable Object>> rows) {}
 
@@ -23,14 +27,25 @@ final class InputGroups {
     Group group = null;
     int position = 0;
     for (InputTuple tuple : tuples) {
-      Key key = new Key(tuple.source().index(), tuple.task(), tuple.values().size());
-      if (group == null || !group.key().equals(key)) {
-        interleaved |= groups.containsKey(key);
-        group = groups.computeIfAbsent(key, k -> new Group(groups.size(), k, new ArrayList<>()));
+      int input = tuple.source().index();
+      int width = tuple.values().size();
+      if (group == null || !group.key().is(input, tuple.task(), width)) {
+        group = switchTo(new Key(input, tuple.task(), width));
       }
       group.rows().add(tuple.values());
       order[position++] = group.index();
     }
+  }
+
+  private Group switchTo(Key key) {
+    Group group = groups.get(key);
+    if (group == null) {
+      group = new Group(groups.size(), key, new ArrayList<>());
+      groups.put(key, group);
+    } else {
+      interleaved = true;
+    }
+    return group;
   }
 
   Collection<Group> groups() {

@@ -13,6 +13,7 @@ import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.CharsetDecoder;
+import java.nio.charset.CoderResult;
 import java.util.Iterator;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +28,7 @@ final class JsonFrames {
 
   private static final int TERMINATOR_BYTES = "\r\nend\r\n".length();
   private static final int SHOWN_BYTES = 120;
+  private static final int LARGEST_DECODED_AT_ONCE = 1 << 20;
 
   /** Text that waited for the end of a frame is handed on at once, and could fill the heap. */
   private static final int MAX_STRAY_LINES = 1000;
@@ -43,6 +45,7 @@ final class JsonFrames {
   private final JsonFactory factory;
   private final CharsetDecoder utf8 = UTF_8.newDecoder();
   private final ReadBuffer buffer;
+  private CharBuffer decoded = CharBuffer.allocate(0);
   private int frameStart;
   private int lineStart;
   private String strayBefore = "";
@@ -60,7 +63,9 @@ final class JsonFrames {
     buffer.append(bytes, length);
     int size = buffer.size();
     try {
-      for (int end = indexOf('\n', scanned, size); end >= 0; end = indexOf('\n', end + 1, size)) {
+      for (int end = buffer.indexOf('\n', scanned, size);
+          end >= 0;
+          end = buffer.indexOf('\n', end + 1, size)) {
         checkLength(end);
         line(end, messages);
         lineStart = end + 1;
@@ -98,7 +103,7 @@ final class JsonFrames {
     } else if (isEndMarker(end) && !strayBefore.isEmpty()) {
       // A lone "end" is a print. After other text it closes a message, which must not go missing.
       throw new BrokenFrameException("a message is not a JSON object: " + strayBefore, strayPlace);
-    } else if (allowsStrayText && betweenFrames && indexOf('{', lineStart, end) < 0) {
+    } else if (allowsStrayText && betweenFrames && buffer.indexOf('{', lineStart, end) < 0) {
       stray(lineStart, end, messages);
       strayBefore = isEndMarker(end) ? "" : excerpt(lineStart, end);
       strayPlace = buffer.placeOf(lineStart);
@@ -171,14 +176,22 @@ final class JsonFrames {
    * Parses characters: Jackson's byte parser lets overlong forms and encoded surrogates through.
    */
   private JsonParser parser(int from, int to) throws IOException {
-    if (to - from > ReadBuffer.LARGEST_KEPT_CAPACITY) {
+    if (to - from > LARGEST_DECODED_AT_ONCE) {
       // Decoded at once, the text would take twice the frame's size again.
       return factory.createParser(
           new InputStreamReader(
               new ByteArrayInputStream(buffer.bytes(), from, to - from), utf8.reset()));
     }
-    CharBuffer text = utf8.decode(ByteBuffer.wrap(buffer.bytes(), from, to - from));
-    return factory.createParser(text.array(), 0, text.limit());
+    if (decoded.capacity() < to - from) {
+      decoded = CharBuffer.allocate(Math.min(2 * (to - from), LARGEST_DECODED_AT_ONCE));
+    }
+    CoderResult result =
+        utf8.reset()
+            .decode(ByteBuffer.wrap(buffer.bytes(), from, to - from), decoded.clear(), true);
+    if (result.isError()) {
+      result.throwException();
+    }
+    return factory.createParser(decoded.array(), 0, decoded.position());
   }
 
   /** Matches braces backwards, since the text in front of the message can be anything. */
@@ -235,16 +248,6 @@ final class JsonFrames {
       }
     }
     return at;
-  }
-
-  private int indexOf(char wanted, int from, int to) {
-    byte[] bytes = buffer.bytes();
-    for (int i = from; i < to; i++) {
-      if (bytes[i] == wanted) {
-        return i;
-      }
-    }
-    return -1;
   }
 
   private String text(int from, int to) {

@@ -1,5 +1,6 @@
 package dev.conch.wire;
 
+import dev.conch.streams.Containers;
 import dev.conch.wire.FromChild.ErrorReport;
 import dev.conch.wire.FromChild.Log;
 import dev.conch.wire.FromChild.Metric;
@@ -108,8 +109,10 @@ final class JsonMessages {
     }
     List<?> written = array(group.get("anchors"), "anchors");
     List<List<Long>> anchors = new ArrayList<>(written.size());
-    for (Object entry : written) {
-      anchors.add(anchors(entry));
+    for (int i = 0; i < written.size(); i++) {
+      // The emits of one input share their list.
+      boolean repeated = i > 0 && Objects.equals(written.get(i), written.get(i - 1));
+      anchors.add(repeated ? anchors.get(i - 1) : anchors(written.get(i)));
     }
     return new EmitGroup(
         stream(group),
@@ -124,12 +127,16 @@ final class JsonMessages {
   private static List<Long> anchors(@Nullable Object anchors) {
     if (anchors instanceof Long id) {
       return List.of(id);
-    } else if (anchors instanceof List<?> ids) {
-      List<Long> parsed = new ArrayList<>(ids.size());
-      ids.forEach(id -> parsed.add(Ids.parse(id)));
-      return parsed;
     }
-    return anchors == null ? List.of() : List.of(Ids.parse(anchors));
+    List<?> ids = Containers.list(anchors);
+    if (ids == null) {
+      return anchors == null ? List.of() : List.of(Ids.parse(anchors));
+    }
+    List<Long> parsed = new ArrayList<>(ids.size());
+    for (int i = 0; i < ids.size(); i++) {
+      parsed.add(Ids.parse(ids.get(i)));
+    }
+    return parsed;
   }
 
   private static String stream(Map<?, ?> message) {

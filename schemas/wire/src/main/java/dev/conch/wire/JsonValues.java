@@ -11,6 +11,8 @@ import com.fasterxml.jackson.core.StreamWriteConstraints;
 import com.fasterxml.jackson.core.StreamWriteFeature;
 import com.fasterxml.jackson.core.io.SerializedString;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
+import com.fasterxml.jackson.core.json.UTF8JsonGenerator;
+import dev.conch.streams.Containers;
 import java.io.IOException;
 import java.lang.reflect.Array;
 import java.math.BigDecimal;
@@ -113,7 +115,6 @@ public final class JsonValues {
   }
 
   /** Writes a value that {@link Weigher} accepts. Bytes are base64, and instants ISO-8601. */
-  @SuppressWarnings("JavaUtilDate") // Java bolts emit them, and java.sql.Date has no toInstant.
   public static void write(JsonGenerator out, @Nullable Object value) throws IOException {
     if (value instanceof String text) {
       out.writeString(text);
@@ -133,14 +134,33 @@ public final class JsonValues {
     } else if (value instanceof Boolean flag) {
       out.writeBoolean(flag);
     } else if (value instanceof byte[] bytes) {
+      base64(out, bytes);
+    } else {
+      writeOther(out, value);
+    }
+  }
+
+  private static void base64(JsonGenerator out, byte[] bytes) throws IOException {
+    if (out instanceof UTF8JsonGenerator) {
+      // Nothing in it needs escaping.
+      byte[] text = Base64.getEncoder().encode(bytes);
+      out.writeRawUTF8String(text, 0, text.length);
+    } else {
       out.writeString(Base64.getEncoder().encodeToString(bytes));
-    } else if (value instanceof Collection<?> elements) {
+    }
+  }
+
+  @SuppressWarnings("JavaUtilDate") // Java bolts emit them, and java.sql.Date has no toInstant.
+  private static void writeOther(JsonGenerator out, Object value) throws IOException {
+    Collection<?> elements = Containers.collection(value);
+    Map<?, ?> map = Containers.map(value);
+    if (elements != null) {
       out.writeStartArray();
       for (Object element : elements) {
         write(out, element);
       }
       out.writeEndArray();
-    } else if (value instanceof Map<?, ?> map) {
+    } else if (map != null) {
       out.writeStartObject();
       for (Map.Entry<?, ?> entry : map.entrySet()) {
         out.writeFieldName(String.valueOf(entry.getKey()));

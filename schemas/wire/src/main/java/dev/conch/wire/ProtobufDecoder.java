@@ -126,7 +126,11 @@ final class ProtobufDecoder implements Decoder {
   private static List<List<Long>> anchors(Proto.EmitGroup group) throws BrokenFrameException {
     List<List<Long>> anchors = new ArrayList<>(group.getAnchorsCount());
     if (group.getAnchorCountsCount() == 0) {
-      group.getAnchorsList().forEach(id -> anchors.add(List.of(id)));
+      for (int i = 0; i < group.getAnchorsCount(); i++) {
+        // The emits of one input share their list.
+        boolean repeated = i > 0 && group.getAnchors(i) == group.getAnchors(i - 1);
+        anchors.add(repeated ? anchors.get(i - 1) : List.of(group.getAnchors(i)));
+      }
       return anchors;
     }
     if (group.getAnchorCountsList().stream().mapToLong(Integer::toUnsignedLong).sum()
@@ -143,7 +147,11 @@ final class ProtobufDecoder implements Decoder {
   }
 
   static long[] longs(List<? extends Number> numbers) {
-    return numbers.stream().mapToLong(Number::longValue).toArray();
+    long[] longs = new long[numbers.size()];
+    for (int i = 0; i < longs.length; i++) {
+      longs[i] = numbers.get(i).longValue();
+    }
+    return longs;
   }
 
   private static List<@Nullable Object> plain(List<Value> values) {

@@ -18,6 +18,14 @@ final class ReplyGroups {
       return emits.get(0);
     }
 
+    private boolean takes(Emit emit) {
+      Emit first = first();
+      return first.stream().equals(emit.stream())
+          && first.values().size() == emit.values().size()
+          && first.task() == emit.task()
+          && first.needTaskIds() == emit.needTaskIds();
+    }
+
     List<@Nullable Object> column(int position) {
       List<@Nullable Object> column = new ArrayList<>(emits.size());
       for (Emit emit : emits) {
@@ -42,19 +50,27 @@ final class ReplyGroups {
 
   ReplyGroups(List<Emit> emits) {
     order = new int[emits.size()];
-    Key current = null;
     Group group = null;
     int position = 0;
     for (Emit emit : emits) {
-      Key key = new Key(emit.stream(), emit.values().size(), emit.task(), emit.needTaskIds());
-      if (group == null || !key.equals(current)) {
-        interleaved |= groups.containsKey(key);
-        group = groups.computeIfAbsent(key, k -> new Group(groups.size(), new ArrayList<>()));
-        current = key;
+      if (group == null || !group.takes(emit)) {
+        group =
+            switchTo(new Key(emit.stream(), emit.values().size(), emit.task(), emit.needTaskIds()));
       }
       group.emits().add(emit);
       order[position++] = group.index();
     }
+  }
+
+  private Group switchTo(Key key) {
+    Group group = groups.get(key);
+    if (group == null) {
+      group = new Group(groups.size(), new ArrayList<>());
+      groups.put(key, group);
+    } else {
+      interleaved = true;
+    }
+    return group;
   }
 
   Collection<Group> groups() {

@@ -1,6 +1,7 @@
 package dev.conch.wire;
 
 import dev.conch.streams.Conformer;
+import dev.conch.streams.Containers;
 import dev.conch.streams.StreamSchema;
 import dev.conch.streams.ValueException;
 import java.lang.reflect.Array;
@@ -63,7 +64,9 @@ public record Weigher(int maxDepth, Framing framing, boolean scalarsOnly) {
       return PER_VALUE + 2L * bytes.length;
     } else if (scalarsOnly && value instanceof BigInteger big && big.bitLength() >= Long.SIZE) {
       throw new ValueException("a protoshell child cannot read an integer beyond 64 bits");
-    } else if (value instanceof Collection || value instanceof Map || value.getClass().isArray()) {
+    } else if (Containers.collection(value) != null
+        || Containers.map(value) != null
+        || value.getClass().isArray()) {
       return PER_VALUE + weighParts(value, depth + 1);
     } else if (value instanceof Number
         || value instanceof CharSequence
@@ -85,11 +88,13 @@ public record Weigher(int maxDepth, Framing framing, boolean scalarsOnly) {
       throw new ValueException("is nested deeper than " + maxDepth + " levels (conch.max.depth)");
     }
     long bytes = 0;
-    if (container instanceof Collection<?> elements) {
+    Collection<?> elements = Containers.collection(container);
+    Map<?, ?> map = Containers.map(container);
+    if (elements != null) {
       for (Object element : elements) {
         bytes += weigh(element, depth);
       }
-    } else if (container instanceof Map<?, ?> map) {
+    } else if (map != null) {
       for (Map.Entry<?, ?> entry : map.entrySet()) {
         bytes += weigh(String.valueOf(entry.getKey()), depth) + weigh(entry.getValue(), depth);
       }

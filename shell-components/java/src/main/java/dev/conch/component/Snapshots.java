@@ -1,6 +1,7 @@
 package dev.conch.component;
 
 import dev.conch.streams.Conformer;
+import dev.conch.streams.Containers;
 import dev.conch.streams.Schema;
 import dev.conch.streams.StreamSchema;
 import dev.conch.streams.Type;
@@ -40,14 +41,15 @@ final class Snapshots {
   /** A record's values, whose lists and maps are new already, but whose arrays are not. */
   @SuppressWarnings("unchecked")
   static @Nullable Object detachBytes(@Nullable Object value) {
-    if (value instanceof String || value instanceof Number) {
-      return value;
-    } else if (value instanceof byte[] bytes) {
+    if (value instanceof byte[] bytes) {
       return bytes.clone();
-    } else if (value instanceof List<?> list) {
-      ((List<@Nullable Object>) list).replaceAll(Snapshots::detachBytes);
-    } else if (value instanceof Map<?, ?> map) {
-      ((Map<?, @Nullable Object>) map).replaceAll((key, member) -> detachBytes(member));
+    }
+    List<@Nullable Object> list = Containers.list(value);
+    Map<?, @Nullable Object> map = (Map<?, @Nullable Object>) Containers.map(value);
+    if (list != null) {
+      list.replaceAll(Snapshots::detachBytes);
+    } else if (map != null) {
+      map.replaceAll((key, member) -> detachBytes(member));
     }
     return value;
   }
@@ -65,13 +67,16 @@ final class Snapshots {
       return value;
     } else if (value instanceof byte[] bytes) {
       return bytes.clone();
-    } else if (value instanceof List<?> list) {
+    }
+    List<?> list = Containers.list(value);
+    Map<?, ?> map = Containers.map(value);
+    if (list != null) {
       List<@Nullable Object> copy = new ArrayList<>(list.size());
       for (Object element : list) {
         copy.add(copy(element));
       }
       return copy;
-    } else if (value instanceof Map<?, ?> map) {
+    } else if (map != null) {
       Map<String, @Nullable Object> copy = new HashMap<>();
       for (Map.Entry<?, ?> entry : map.entrySet()) {
         if (!(entry.getKey() instanceof String key)) {

@@ -1,6 +1,8 @@
 package dev.conch.component;
 
 import dev.conch.streams.Column;
+import dev.conch.streams.Containers;
+import dev.conch.streams.Field;
 import dev.conch.streams.Schema;
 import dev.conch.streams.StreamSchema;
 import dev.conch.streams.Type;
@@ -34,13 +36,15 @@ final class UntypedValues {
       return hidesBinary(schema, optional.element(), value);
     } else if (value instanceof byte[] || value instanceof Instant) {
       return type != Type.Scalar.BYTES && type != Type.Scalar.TIMESTAMP;
-    } else if (value instanceof List<?> list) {
+    }
+    List<?> list = Containers.list(value);
+    Map<?, ?> map = Containers.map(value);
+    if (list != null) {
       return anyHidesBinary(
           schema, type instanceof Type.ListOf typed ? typed.element() : type, list);
-    } else if (!(value instanceof String) && value instanceof Map<?, ?> map) {
+    } else if (map != null) {
       return type instanceof Type.RecordRef record
-          ? schema.members(record).stream()
-              .anyMatch(member -> hidesBinary(schema, member.type(), map.get(member.name())))
+          ? memberHidesBinary(schema, record, map)
           : anyHidesBinary(
               schema, type instanceof Type.MapOf typed ? typed.element() : type, map.values());
     }
@@ -48,6 +52,20 @@ final class UntypedValues {
   }
 
   private static boolean anyHidesBinary(Schema schema, Type type, Collection<?> values) {
-    return values.stream().anyMatch(value -> hidesBinary(schema, type, value));
+    for (Object value : values) {
+      if (hidesBinary(schema, type, value)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static boolean memberHidesBinary(Schema schema, Type.RecordRef record, Map<?, ?> map) {
+    for (Field member : schema.members(record)) {
+      if (hidesBinary(schema, member.type(), map.get(member.name()))) {
+        return true;
+      }
+    }
+    return false;
   }
 }
