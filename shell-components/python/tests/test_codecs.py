@@ -9,7 +9,7 @@ from conch.schema.handshake import Handshake
 from conch.wire.batched import BatchedCodec, from_ranges, to_ranges
 from conch.wire.classic import ClassicCodec
 from conch.wire.framing import framing_named
-from conch.wire.json_frames import FrameReader, frame
+from conch.wire.json_frames import FrameReader, frame, to_json
 from conch.wire.messages import Reply, Route
 from scripted_host import ENCODE, FRAMES, encode, handshake, stream, unbatch
 
@@ -103,3 +103,15 @@ def test_a_reply_says_the_same_however_it_is_split(rng, codec, framing):
         ("refuse", [i]) for i in sorted(bad)
     ]
     assert messages[60:] == [{"command": "ack", "id": i} for i in acks]
+
+
+def test_columns_of_any_strings_are_framed_as_the_encoder_would():
+    chance = random.Random(9)
+    letters = [*map(chr, range(1, 40)), *'\\\\"",aé🌊\x7f\u2028']
+    for _ in range(300):
+        longest = chance.choice([3, 300])
+        column = ["".join(chance.choices(letters, k=chance.randrange(longest))) for _ in range(3)]
+        column.insert(chance.randrange(4), chance.choice(["", "", "\0", None, 7]))
+        group = {"count": 4, "columns": [column, column[::-1]]}
+        message = {"command": "reply", "groups": [group, {"count": 1, "columns": []}]}
+        assert frame(message) == to_json(message).encode() + b"\nend\n"

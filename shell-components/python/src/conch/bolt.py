@@ -165,9 +165,12 @@ class Bolt(Component):
                 if acks_on_return and self.auto_ack:
                     if ack_is_overridden:
                         self.ack(tup)
-                    elif id_ in held:
-                        held.discard(id_)
-                        acks.append(id_)
+                    else:
+                        try:
+                            held.remove(id_)
+                            acks.append(id_)
+                        except KeyError:
+                            pass  # The handler gave its own verdict.
             except Exception as error:
                 self._fail_on_exception(error, [tup])
             outbox.worked += 1

@@ -16,6 +16,7 @@ from .link.emitter import Emitter
 from .link.inbox import Inbox
 from .link.outbox import Outbox
 from .link.stdio import StandardStreams
+from .link.tuning import tune_process
 from .logs import StormHandler
 from .schema.handshake import Handshake
 from .schema.tables import Table, read_tables
@@ -142,6 +143,7 @@ class Component:
         status = 1
         try:
             if stdio:
+                tune_process(stdio.input.fileno(), stdio.output.fileno())
                 self.__connect(framing, self.__input or stdio.input, stdio.output)
                 stdio.log_output(
                     self._host_outbox.log, host_drains_stderr=self._host_handshake.offered

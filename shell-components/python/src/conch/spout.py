@@ -18,6 +18,8 @@ __all__ = ["ReliableSpout", "Spout"]
 
 # How long one command keeps making tuples before the host gets its turn.
 _TURN_SECS = 0.003
+# Stands for the values of a mapping or an object, which always needs a full copy.
+_NOT_SCALARS = (object(),)
 
 
 class Spout(Component):
@@ -94,8 +96,7 @@ class Spout(Component):
             self._host_outbox.flush()
 
     def __deliver(self, numbers: Iterable[int], handle: Callable[[Any], None]) -> None:
-        for number in numbers:
-            tup_id = self.__ids_by_number.pop(number, None)
+        for tup_id in map(self.__ids_by_number.pop, numbers, itertools.repeat(None)):
             if tup_id is not None:
                 try:
                     handle(tup_id)
@@ -125,7 +126,8 @@ class ReliableSpout(Spout):
         self.unacked_tuples: dict[Any, tuple[Any, str | None, int | None, bool]] = {}
 
     def ack(self, tup_id: Any) -> None:
-        self.failed_tuples.pop(tup_id, None)
+        if self.failed_tuples:
+            self.failed_tuples.pop(tup_id, None)
         if self.unacked_tuples.pop(tup_id, None) is None:
             self.logger.error("Got an ack for the unknown tuple id %r", tup_id)
 
@@ -158,7 +160,12 @@ class ReliableSpout(Spout):
         """Emits a tuple, which must have a `tup_id`, and keeps a copy until it is acked."""
         if tup_id is None:
             raise ValueError("a ReliableSpout needs a tup_id for every emit")
-        tup, stream = self.__copy_for_replay(tup, stream)
+        for value in tup if type(tup) is list or type(tup) is tuple else _NOT_SCALARS:
+            if type(value) not in SCALARS:
+                tup, stream = self.__copy_for_replay(tup, stream)
+                break
+        else:
+            tup = tuple(tup)
         self.unacked_tuples[tup_id] = (tup, stream, direct_task, need_task_ids)
         try:
             return super().emit(tup, tup_id, stream, direct_task, need_task_ids)
@@ -167,8 +174,6 @@ class ReliableSpout(Spout):
             raise
 
     def __copy_for_replay(self, tup: Any, stream: str | None) -> tuple[Any, str | None]:
-        if type(tup) in (list, tuple) and SCALARS.issuperset(map(type, tup)):
-            return tuple(tup), stream
         emitter = self._host_emitter
         try:
             if isinstance(tup, Stream):

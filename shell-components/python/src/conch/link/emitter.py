@@ -11,7 +11,7 @@ from ..exceptions import EmitError, SchemaMismatchError, StateError
 from ..schema.binding import Binding, stream_name
 from ..schema.handshake import Handshake
 from ..schema.streams import Row
-from ..schema.values import INTEGER_LIMIT, SCALARS, BadValue, are_scalars
+from ..schema.values import SCALARS, BadValue, are_scalars
 from ..typed import Stream
 from ..wire.messages import Refusal, Route
 from .inbox import Inbox
@@ -53,10 +53,13 @@ class Emitter:
             if width == route.plain_width:
                 row: Row = tuple(tup)
                 for value in row:
-                    kind = type(value)
-                    if kind is str:
+                    if type(value) is str:
                         continue
-                    if abs(value) >= INTEGER_LIMIT if kind is int else kind not in SCALARS:
+                    if (
+                        value.bit_length() > 64
+                        if type(value) is int
+                        else type(value) not in SCALARS
+                    ):
                         row = route.output.write(row)
                         break
             else:

@@ -8,6 +8,7 @@ from typing import Any
 
 from ..exceptions import StormWentAwayError
 from ..wire.framing import Reader
+from .tuning import PIPE_BYTES
 
 
 class Inbox:
@@ -47,7 +48,7 @@ class Inbox:
                     self._turn.notify_all()
 
     def _read_once(self) -> None:
-        data = self._read(65536)
+        data = self._read(PIPE_BYTES)
         if not data:
             raise StormWentAwayError()
         for message in self._frames.feed(data):

@@ -34,6 +34,7 @@ class Outbox:
         self.worked = 0
         self.finished = False
         self.asleep = False
+        self._flushes = 0
         self._reported_worked = 0
         self._reported_finished = False
         self._stream = getattr(stream, "buffer", stream)
@@ -58,6 +59,7 @@ class Outbox:
             if reply:
                 frames += self._codec.encode(reply)
             if frames:
+                self._flushes += 1
                 self._write(b"".join(frames))
             return bool(frames)
 
@@ -109,9 +111,12 @@ class Outbox:
             if not self._has_work():
                 self._alarm.wait()
             self.asleep = False
-            time.sleep(_FLUSH_DELAY_SECS)
-            while self.flush():
+            while True:
+                flushes = self._flushes
                 time.sleep(_FLUSH_DELAY_SECS)
+                # While the component's loop keeps flushing, this would only cut its replies up.
+                if flushes == self._flushes and not self.flush():
+                    break
 
     def _has_work(self) -> bool:
         queues = (self.emits, self.refusals, self.acks, self.fails, self.frames)

@@ -97,6 +97,7 @@ class Output:
         self.columns = columns
         self.converts = any(types.holds(column.type, OPAQUE) for column in columns or ())
         self._types = types
+        self._guides = [types.guide(column.type) for column in columns or ()]
         self._flat = {column.name: column.type for column in columns or ()}
         self._fields: dict[str, Type] = {}
         self._flattened: dict[str, dict[str, Type]] = {}
@@ -107,20 +108,20 @@ class Output:
 
     def write(self, tup: Any) -> Row:
         """Returns a private copy of an emit's flat values in wire form, or raises BadValue."""
-        values = tup if isinstance(tup, (list, tuple)) else self._flatten(tup)
-        columns = self.columns
-        if columns is None:
-            columns = untyped([str(position) for position in range(len(values))])
-        if len(values) != len(columns):
+        values = tup if type(tup) is tuple or isinstance(tup, (list, tuple)) else self._flatten(tup)
+        guides = ["any"] * len(values) if self.columns is None else self._guides
+        if len(values) != len(guides):
             raise BadValue(f"got {len(values)} values for the fields {list(self._flat)}")
         if type(values) is WrittenRow:
             return values
-        row = []
-        for value, column in zip(values, columns):
-            try:
-                row.append(self._types.write(value, column.type))
-            except BadValue as bad:
-                raise bad.within(f".{column.name}") from None
+        row: list[Any] = []
+        try:
+            for value in values:
+                row.append(self._types.write(value, guides[len(row)]))
+        except BadValue as bad:
+            raise bad.within(
+                f".{self.columns[len(row)].name if self.columns else len(row)}"
+            ) from None
         return tuple(row)
 
     def _flatten(self, tup: Any) -> list[Any]:

@@ -8,6 +8,7 @@ import sys
 from array import array
 from collections.abc import Mapping
 from datetime import datetime, timezone
+from operator import countOf
 from typing import Any
 
 from ..exceptions import EmitError
@@ -64,6 +65,17 @@ class Types:
             name: {member["name"]: member["type"] for member in members}
             for name, members in records.items()
         }
+        self._guides = {
+            name: {member: self.guide(type_) for member, type_ in types.items()}
+            for name, types in self.records.items()
+        }
+
+    def guide(self, type_: Type) -> Type:
+        """The type for `write`: "any", which is quicker, where that gives the same."""
+        if isinstance(type_, str):
+            return type_ if type_ in OPAQUE else "any"
+        ((kind, inner),) = type_.items()
+        return type_ if kind == "record" or self.guide(inner) != "any" else "any"
 
     def holds(
         self, type_: Type, scalars: tuple[str, ...], enclosing: frozenset[str] = frozenset()
@@ -107,6 +119,11 @@ class Types:
 
     def write(self, value: Any, type_: Type = "any", depth: int = 0) -> Any:
         """Returns a copy in wire form, or raises BadValue. The host checks what that form shows."""
+        if type_ == "any":
+            if type(value) is dict:
+                return self._write_object(value, None, type_, depth)
+            if type(value) is list:
+                return self._write_list(value, type_, depth)
         if value is None:
             return None
         if type_ == "bytes":
@@ -117,16 +134,18 @@ class Types:
             return self.write(value, type_["optional"], depth)
         if type(value) in SCALARS:
             return value if self.binary and type(value) is float else checked(value)
-        kind, inner = ("any", "any") if isinstance(type_, str) else next(iter(type_.items()))
-        if kind == "record":
-            types = self.records[inner]
-            return self._write_object(members(value, types), types, "any", depth)
+        if type(type_) is dict and "record" in type_:
+            name = type_["record"]
+            if type(value) is not dict or value.keys() != self.records[name].keys():
+                value = members(value, self.records[name])
+            return self._write_object(value, self._guides[name], "any", depth)
+        (inner,) = ("any",) if isinstance(type_, str) else type_.values()
         if isinstance(value, (list, tuple)):
             return self._write_list(value, inner, depth)
         if isinstance(value, Mapping):
-            return self._write_object(value, {}, inner, depth)
+            return self._write_object(value, None, inner, depth)
         if _is_dataclass(value):
-            return self._write_object(_dataclass_fields(value), {}, inner, depth)
+            return self._write_object(_dataclass_fields(value), None, inner, depth)
         if self.binary and isinstance(value, _BYTES):
             return self._write_bytes(value)
         if self.binary and isinstance(value, datetime):
@@ -153,7 +172,8 @@ class Types:
             raise BadValue("the datetime is out of range in UTC") from None
 
     def _write_list(self, items: Any, type_: Type, depth: int) -> list[Any]:
-        self._check_depth(depth)
+        if depth >= self._max_depth:
+            raise self._too_deep()
         copy = list(items)
         if copy and self._needs_no_writing(copy, type_):
             return copy
@@ -168,31 +188,56 @@ class Types:
     def _needs_no_writing(self, items: list[Any], type_: Type) -> bool:
         """Passes the common lists of scalars without a step of Python for each item."""
         kind = type(items[0])
-        if kind not in SCALARS or list(map(type, items)).count(kind) < len(items):
+        if kind is str and type_ in ("string", "any"):
+            for item in items:
+                if type(item) is not str or not item.isascii():
+                    return False
+            return True
+        if (kind is not float and kind is not int) or countOf(map(type, items), kind) < len(items):
             return False
         if kind is float:
-            return self.binary or all(map(math.isfinite, items))
-        if kind is int:
-            return bool(max(map(abs, items)) < INTEGER_LIMIT)
-        return kind is str and type_ in ("string", "any") and all(map(str.isascii, items))
+            return self.binary or math.isfinite(sum(items))
+        return bool(sum(map(abs, items)) < INTEGER_LIMIT)
 
     def _write_object(
-        self, entries: Mapping[Any, Any], types: dict[str, Type], other: Type, depth: int
+        self, entries: Mapping[Any, Any], types: dict[str, Type] | None, type_: Type, depth: int
     ) -> dict[str, Any]:
-        self._check_depth(depth)
+        """Takes the type of each entry or, with None for that, the type of all."""
+        if depth >= self._max_depth:
+            raise self._too_deep()
         copy = {}
         for key, item in entries.items():
-            if not isinstance(key, str):
-                raise BadValue(f"the key {key!r} is not a string")
+            if type(key) is not str or not key.isascii():
+                key = _key(key)
+            if types:
+                type_ = types[key]
+            kind = type(item)
+            # Spares the commonest values a call that would return them as they are.
+            if type_ == "any" and (
+                (kind is str and item.isascii())
+                or (kind is int and item.bit_length() <= 64)
+                or (kind is float and item - item == 0.0)
+                or kind is bool
+            ):
+                copy[key] = item
+                continue
             try:
-                copy[checked(str.__str__(key))] = self.write(item, types.get(key, other), depth + 1)
+                copy[key] = self.write(item, type_, depth + 1)
             except BadValue as bad:
                 raise bad.within(f".{key}") from None
         return copy
 
-    def _check_depth(self, depth: int) -> None:
-        if depth >= self._max_depth:
-            raise BadValue(f"nested more than {self._max_depth} deep, or contains itself")
+    def _too_deep(self) -> BadValue:
+        return BadValue(f"nested more than {self._max_depth} deep, or contains itself")
+
+
+def _key(key: Any) -> str:
+    if not isinstance(key, str):
+        raise BadValue(f"the key {key!r} is not a string")
+    try:
+        return str(checked(str.__str__(key)))
+    except BadValue as bad:
+        raise bad.within(f".{key}") from None
 
 
 def members(value: Any, types: Mapping[str, Type]) -> dict[str, Any]:

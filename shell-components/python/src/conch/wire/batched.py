@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import reduce
-from itertools import chain, count, groupby, islice, repeat, starmap
+from itertools import chain, groupby, islice, repeat, starmap
 from operator import iadd, is_not, itemgetter
 from typing import Any
 
@@ -37,10 +37,10 @@ class BatchedCodec:
             total += group["count"]
             is_tick = source.is_tick
         first = message.get("id", 0)
-        ids = range(first, first + total)
+        ids = list(range(first, first + total))
         if by_column and not is_tick:
             return Batch(ids, (), False, readable, self._runs(groups, order, ids))
-        return Batch(ids, self._tuples(groups, order, count(first)), is_tick, readable)
+        return Batch(ids, self._tuples(groups, order, iter(ids)), is_tick, readable)
 
     def _tuples(self, groups: Any, order: Any, ids: Iterator[int]) -> Iterator[Tuple]:
         parts: list[Iterator[Tuple]] = []
@@ -52,7 +52,7 @@ class BatchedCodec:
         # Unlike a map, a chain lets go of the columns when it ends.
         return chain(map(next, map(parts.__getitem__, order))) if order else chain(*parts)
 
-    def _runs(self, groups: Any, order: Any, ids: range) -> Iterator[Run]:
+    def _runs(self, groups: Any, order: Any, ids: list[int]) -> Iterator[Run]:
         """Cuts the inputs only where the stream changes, so the groups of several tasks merge."""
         inputs = [group["input"] for group in groups]
         if len(groups) == 1:
@@ -60,11 +60,11 @@ class BatchedCodec:
             return
         order = order or _joined([n] * group["count"] for n, group in enumerate(groups))
         rests = [list(map(iter, group["columns"])) for group in groups]
+        unused = iter(ids)
         for input_, run in groupby(order, inputs.__getitem__):
             source, origins = self._inputs[input_], list(map(rests.__getitem__, run))
             columns = [list(map(next, map(itemgetter(n), origins))) for n in range(source.width)]
-            yield Run(source, ids[: len(origins)], columns)
-            ids = ids[len(origins) :]
+            yield Run(source, list(islice(unused, len(origins))), columns)
 
     def command(self, message: dict[str, Any]) -> Command:
         acks, fails = from_ranges(message.get("ack", ())), from_ranges(message.get("fail", ()))

@@ -5,6 +5,8 @@ from __future__ import annotations
 import json
 from typing import Any
 
+from .strings import join_strings
+
 _END = b"\nend\n"
 
 to_json = json.JSONEncoder(
@@ -12,9 +14,38 @@ to_json = json.JSONEncoder(
 ).encode
 
 
+# The bytes that a string cannot hold as they are. The backslash is first, since escapes add more.
+_ESCAPES = {byte: to_json(chr(byte))[1:-1].encode() for byte in (*b'\\"', *range(1, 32))}
+
+
 def frame(message: Any) -> bytes:
     """Raises ValueError for NaN, an infinity or a lone surrogate."""
-    return to_json(message).encode() + _END
+    if type(message) is not dict or "groups" not in message:
+        return to_json(message).encode() + _END
+    parts = [_opened(message, "groups")]
+    for number, group in enumerate(message["groups"]):
+        parts.append(b"," * bool(number) + _opened(group, "columns"))
+        for position, column in enumerate(group["columns"]):
+            parts += (b"," * bool(position), *_column(column))
+        parts.append(b"]}")
+    return b"".join([*parts, b"]}", _END])
+
+
+def _opened(entries: dict[str, Any], last: str) -> bytes:
+    """An object up to the opening bracket of the array that is its last entry."""
+    rest = {key: value for key, value in entries.items() if key != last}
+    return to_json({**rest, last: []})[:-2].encode()
+
+
+def _column(values: list[Any]) -> tuple[bytes, ...]:
+    """Escapes strings all at once, which is several times quicker than the encoder."""
+    data = join_strings(values)
+    if data is None:
+        return (to_json(values).encode(),)
+    for byte, escape in _ESCAPES.items():
+        if byte in data:
+            data = data.replace(bytes([byte]), escape)
+    return b'["', data.replace(b"\0", b'","'), b'"]'
 
 
 class FrameReader:
@@ -25,9 +56,15 @@ class FrameReader:
 
     def feed(self, data: bytes) -> list[Any]:
         buffer = self._buffer
-        searched = max(len(buffer) - len(_END) + 1, 0)
+        done, position = 0, max(len(buffer) - len(_END) + 1, 0)
         buffer += data
-        if buffer.find(_END, searched) < 0:
-            return []
-        *frames, self._buffer = buffer.split(_END)
-        return [json.loads(text.decode()) for text in frames]
+        messages = []
+        # Looking for one byte is many times quicker than looking for five.
+        while (position := buffer.find(b"\n", position)) >= 0:
+            if buffer.startswith(_END, position):
+                messages.append(json.loads(str(memoryview(buffer)[done:position], "utf-8")))
+                done = position = position + len(_END)
+            else:
+                position += 1
+        del buffer[:done]
+        return messages

@@ -33,7 +33,7 @@ class FrameReader:
             if position + size > available:
                 break
             done = position + size
-            message = _parse(bytes(buffer[position:done]))
+            message = _parse(bytes(memoryview(buffer)[position:done]))
             if kind := message.WhichOneof("kind"):
                 messages.append(_READERS[kind](getattr(message, kind)))
             position, size, shift = done, 0, 0

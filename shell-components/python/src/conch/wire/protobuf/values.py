@@ -13,6 +13,7 @@ from typing import Any
 
 from ...schema import timestamps
 from ...schema.streams import Unreadable
+from ..strings import join_strings
 
 _MAX_COLUMN_DEPTH = 8
 _AS_THEY_ARE = frozenset(
@@ -59,7 +60,9 @@ def write_column(column: Any, values: Sequence[Any], depth: int = 0) -> None:
 def _write_compactly(column: Any, values: Sequence[Any], depth: int) -> bool:
     kind = type(values[0])
     if kind is str:
-        return _write_joined(column, values)
+        if (joined := join_strings(values)) is not None:
+            column.joined = joined
+        return joined is not None
     if list(map(type, values)).count(kind) < len(values):
         return False
     if kind is int:
@@ -88,17 +91,6 @@ def _write_compactly(column: Any, values: Sequence[Any], depth: int) -> bool:
             )
     else:
         return False
-    return True
-
-
-def _write_joined(column: Any, values: Sequence[Any]) -> bool:
-    try:
-        joined = "\0".join(values)
-    except TypeError:
-        return False
-    if joined.count("\0") >= len(values):
-        return False
-    column.joined = joined
     return True
 
 
