@@ -1,5 +1,6 @@
 import dev.conch.component.Bolt;
 import dev.conch.component.Spout;
+import dev.conch.component.Tuple;
 import java.util.List;
 
 /** The workloads for Conch's Java library. */
@@ -20,6 +21,9 @@ public class ConchJava {
     switch (args[0]) {
       case "relay" -> new Relay<>(Texts.class).run();
       case "split" -> new Split().run();
+      case "filter" -> new Filter().run();
+      case "alternate" -> new Alternate().run();
+      case "posts", "nested" -> new RelayAll().run();
       case "spout" -> new Messages().run();
       case "bytes" -> new Relay<>(Blobs.class).run();
       case "doubles" -> new Relay<>(Vectors.class).run();
@@ -48,6 +52,35 @@ public class ConchJava {
       for (String word : ((Text) input).value().split(" ", -1)) {
         emit(new Text(word));
       }
+    }
+  }
+
+  static class Filter extends Bolt<Texts> {
+    Filter() {
+      super(Texts.class);
+    }
+
+    @Override
+    protected void process(Texts input) {
+      if (((Text) input).value().endsWith("7")) {
+        emit(input);
+      }
+    }
+  }
+
+  static class Alternate extends Bolt<Void> {
+    private long seen;
+
+    @Override
+    protected void processTuple(Tuple input) {
+      emitValues(seen++ % 2 == 0 ? "default" : "other", input.values());
+    }
+  }
+
+  static class RelayAll extends Bolt<Void> {
+    @Override
+    protected void processTuple(Tuple input) {
+      emitValues("default", input.values());
     }
   }
 

@@ -15,6 +15,28 @@ class Split extends Bolt {
   }
 }
 
+class Filter extends Bolt {
+  process(tuple) {
+    if (tuple.values[0].endsWith("7")) {
+      this.emit([tuple.values[0]]);
+    }
+  }
+}
+
+class Alternate extends Bolt {
+  seen = 0;
+
+  process(tuple) {
+    this.emit([tuple.values[0]], { stream: this.seen++ % 2 ? "other" : "default" });
+  }
+}
+
+class RelayAll extends Bolt {
+  process(tuple) {
+    this.emit(tuple.values);
+  }
+}
+
 class Messages extends ReliableSpout {
   sent = 0;
 
@@ -54,6 +76,10 @@ class Count extends Bolt {
 const workloads = {
   relay: () => new Relay(),
   split: () => new Split(),
+  filter: () => new Filter(),
+  alternate: () => new Alternate(),
+  posts: () => new RelayAll(),
+  nested: () => new RelayAll(),
   spout: () => new Messages(),
   bytes: () => new Relay(),
   doubles: () => new Relay(),

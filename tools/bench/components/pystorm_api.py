@@ -21,6 +21,25 @@ class Split(Bolt):
             self.emit([word])
 
 
+class Filter(Bolt):
+    def process(self, tup: Tuple) -> None:
+        if tup.values[0].endswith("7"):
+            self.emit([tup.values[0]])
+
+
+class Alternate(Bolt):
+    seen = 0
+
+    def process(self, tup: Tuple) -> None:
+        self.emit([tup.values[0]], stream="other" if self.seen % 2 else "default")
+        self.seen += 1
+
+
+class RelayAll(Bolt):
+    def process(self, tup: Tuple) -> None:
+        self.emit(tup.values)
+
+
 class Messages(ReliableSpout):
     sent = 0
 
@@ -51,6 +70,10 @@ class Count(Bolt):
 WORKLOADS: dict[str, Any] = {
     "relay": Relay,
     "split": Split,
+    "filter": Filter,
+    "alternate": Alternate,
+    "posts": RelayAll,
+    "nested": RelayAll,
     "spout": Messages,
     "bytes": Relay,
     "doubles": Relay,

@@ -19,6 +19,32 @@ class Split extends BasicBolt {
   }
 }
 
+class Filter extends BasicBolt {
+  process(tuple, done) {
+    if (tuple.values[0].endsWith("7")) {
+      this.emit({ tuple: [tuple.values[0]], anchorTupleId: tuple.id }, ignoreTaskIds);
+    }
+    done();
+  }
+}
+
+class Alternate extends BasicBolt {
+  seen = 0;
+
+  process(tuple, done) {
+    const stream = this.seen++ % 2 ? "other" : "default";
+    this.emit({ tuple: [tuple.values[0]], stream, anchorTupleId: tuple.id }, ignoreTaskIds);
+    done();
+  }
+}
+
+class RelayAll extends BasicBolt {
+  process(tuple, done) {
+    this.emit({ tuple: tuple.values, anchorTupleId: tuple.id }, ignoreTaskIds);
+    done();
+  }
+}
+
 class Messages extends Spout {
   sent = 0;
 
@@ -46,5 +72,13 @@ class Messages extends Spout {
   }
 }
 
-const workloads = { relay: Relay, split: Split, spout: Messages };
+const workloads = {
+  relay: Relay,
+  split: Split,
+  filter: Filter,
+  alternate: Alternate,
+  posts: RelayAll,
+  nested: RelayAll,
+  spout: Messages,
+};
 new workloads[process.argv[2]]().run();

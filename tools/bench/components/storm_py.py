@@ -17,6 +17,25 @@ class Split(storm.BasicBolt):
             storm.emit([word])
 
 
+class Filter(storm.BasicBolt):
+    def process(self, tup: storm.Tuple) -> None:
+        if tup.values[0].endswith("7"):
+            storm.emit([tup.values[0]])
+
+
+class Alternate(storm.BasicBolt):
+    seen = 0
+
+    def process(self, tup: storm.Tuple) -> None:
+        storm.emit([tup.values[0]], stream="other" if self.seen % 2 else "default")
+        self.seen += 1
+
+
+class RelayAll(storm.BasicBolt):
+    def process(self, tup: storm.Tuple) -> None:
+        storm.emit(tup.values)
+
+
 class Messages(storm.Spout):
     sent = 0
 
@@ -25,5 +44,13 @@ class Messages(storm.Spout):
         self.sent += 1
 
 
-WORKLOADS: dict[str, Any] = {"relay": Relay, "split": Split, "spout": Messages}
+WORKLOADS: dict[str, Any] = {
+    "relay": Relay,
+    "split": Split,
+    "filter": Filter,
+    "alternate": Alternate,
+    "posts": RelayAll,
+    "nested": RelayAll,
+    "spout": Messages,
+}
 WORKLOADS[sys.argv[1]]().run()

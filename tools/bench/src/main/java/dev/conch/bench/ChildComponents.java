@@ -5,24 +5,27 @@ import dev.conch.process.StateStore;
 import dev.conch.storm.ComponentBuilder;
 import dev.conch.storm.ConchBolt;
 import dev.conch.storm.ConchSpout;
+import dev.conch.streams.Schema;
+import dev.conch.streams.StreamSchema;
 import dev.conch.wire.Framing;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import org.apache.storm.spout.ShellSpout;
 import org.apache.storm.task.ShellBolt;
 import org.apache.storm.topology.IRichBolt;
 import org.apache.storm.topology.IRichSpout;
 import org.apache.storm.topology.OutputFieldsDeclarer;
-import org.apache.storm.tuple.Fields;
 import org.jspecify.annotations.Nullable;
 
 /** Puts a child process on a {@link Host}. */
 final class ChildComponents {
   private ChildComponents() {}
 
-  static IRichBolt bolt(Host host, Child child, Workload workload, @Nullable StateStore store) {
+  static IRichBolt bolt(Entry entry, Child child, @Nullable StateStore store) {
+    Host host = Objects.requireNonNull(entry.contender().host);
     if (host == Host.STOCK) {
-      return new StockBolt(child);
+      return new StockBolt(child, entry.workload());
     }
     var builder = ConchBolt.builder(command(child));
     if (store != null) {
@@ -30,24 +33,30 @@ final class ChildComponents {
     } else if (host.keepsState()) {
       builder.state();
     }
-    return build(builder, host, child, workload);
+    return build(builder, entry, child);
   }
 
-  static IRichSpout spout(Host host, Child child, Workload workload) {
-    return host == Host.STOCK
-        ? new StockSpout(child)
-        : build(ConchSpout.builder(command(child)), host, child, workload);
+  static IRichSpout spout(Entry entry, Child child) {
+    return entry.contender().host == Host.STOCK
+        ? new StockSpout(child, entry.workload())
+        : build(ConchSpout.builder(command(child)), entry, child);
   }
 
-  private static <C> C build(
-      ComponentBuilder<C> builder, Host host, Child child, Workload workload) {
-    Framing framing = host == Host.CONCH_PROTOBUF ? Framing.PROTOBUF : Framing.JSON;
-    return builder
-        .env(child.env())
-        .config(Map.of("conch.framing", framing.toString()))
-        .schema(workload.schema())
-        .output(workload.stream())
-        .build();
+  private static <C> C build(ComponentBuilder<C> builder, Entry entry, Child child) {
+    Framing framing =
+        entry.contender().host == Host.CONCH_PROTOBUF ? Framing.PROTOBUF : Framing.JSON;
+    builder.env(child.env()).config(Map.of("conch.framing", framing.toString()));
+    Workload workload = entry.workload();
+    if (entry.hasSchema()) {
+      Schema schema = workload.schema();
+      builder.schema(schema);
+      schema.streams().values().forEach(builder::output);
+    } else {
+      for (String stream : workload.streams()) {
+        builder.output(StreamSchema.untyped(stream, workload.inputs.fieldNames()));
+      }
+    }
+    return builder.build();
   }
 
   private static String[] command(Child child) {
@@ -55,14 +64,17 @@ final class ChildComponents {
   }
 
   private static final class StockBolt extends ShellBolt implements IRichBolt {
-    StockBolt(Child child) {
+    private final Workload workload;
+
+    StockBolt(Child child, Workload workload) {
       super(command(child));
+      this.workload = workload;
       setEnv(new HashMap<>(child.env()));
     }
 
     @Override
     public void declareOutputFields(OutputFieldsDeclarer declarer) {
-      declarer.declare(new Fields(Workload.FIELD));
+      JavaComponents.declareOutputs(workload, declarer);
     }
 
     @Override
@@ -72,14 +84,17 @@ final class ChildComponents {
   }
 
   private static final class StockSpout extends ShellSpout implements IRichSpout {
-    StockSpout(Child child) {
+    private final Workload workload;
+
+    StockSpout(Child child, Workload workload) {
       super(command(child));
+      this.workload = workload;
       setEnv(new HashMap<>(child.env()));
     }
 
     @Override
     public void declareOutputFields(OutputFieldsDeclarer declarer) {
-      declarer.declare(new Fields(Workload.FIELD));
+      JavaComponents.declareOutputs(workload, declarer);
     }
 
     @Override

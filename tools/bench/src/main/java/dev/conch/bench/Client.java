@@ -5,24 +5,42 @@ import java.util.stream.Stream;
 
 /** A library that components are written with, and the script that does the workloads in it. */
 enum Client {
-  PYSTORM("python3", "pystorm_api.py"),
-  CONCH_PYTHON("python3", "pystorm_api.py"),
-  STORM_PY("python3", "storm_py.py"),
-  STORM_JS("node", "storm_js.cjs"),
-  CONCH_NODE("node", "conch_node.mjs"),
-  CONCH_JAVA("java -XX:+UseSerialGC -Xmn64m", "ConchJava.java");
+  PYSTORM(Language.PYTHON, "pystorm_api.py"),
+  CONCH_PYTHON(Language.PYTHON, "pystorm_api.py"),
+  PYTHON_COLUMNS(Language.PYTHON, "python_columns.py"),
+  STORM_PY(Language.PYTHON, "storm_py.py"),
+  STORM_JS(Language.NODE, "storm_js.cjs"),
+  CONCH_NODE(Language.NODE, "conch_node.mjs"),
+  NODE_COLUMNS(Language.NODE, "node_columns.mjs"),
+  CONCH_JAVA(Language.JAVA, "ConchJava.java");
 
-  private final String interpreter;
+  enum Language {
+    PYTHON("python3", 0.3),
+    NODE("node", 1),
+    JAVA("java -XX:+UseSerialGC -Xmn64m", 2);
+
+    private final String command;
+
+    /** How long it takes to reach its full speed, in multiples of Node's time. */
+    final double warmup;
+
+    Language(String command, double warmup) {
+      this.command = command;
+      this.warmup = warmup;
+    }
+  }
+
+  final Language language;
   final String script;
 
-  Client(String interpreter, String script) {
-    this.interpreter = interpreter;
+  Client(Language language, String script) {
+    this.language = language;
     this.script = script;
   }
 
-  List<String> command(String scriptPath, Workload workload) {
+  List<String> command(String program, Workload workload) {
     return Stream.concat(
-            Stream.of(interpreter.split(" ", -1)), Stream.of(scriptPath, workload.toString()))
+            Stream.of(language.command.split(" ", -1)), Stream.of(program, workload.scriptName()))
         .toList();
   }
 
@@ -30,7 +48,7 @@ enum Client {
     return this == CONCH_PYTHON || this == CONCH_NODE;
   }
 
-  boolean knowsSchemas() {
-    return this == CONCH_PYTHON || this == CONCH_NODE || this == CONCH_JAVA;
+  boolean isConchs() {
+    return this != PYSTORM && this != STORM_PY && this != STORM_JS;
   }
 }

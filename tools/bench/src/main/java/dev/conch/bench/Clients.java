@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.UUID;
 import java.util.function.Function;
 
 /**
@@ -30,10 +31,11 @@ public record Clients(Path scripts, Path cache, Map<String, String> conchLibrari
 
   Child child(Client client, Host host, Workload workload)
       throws IOException, InterruptedException {
-    String script = scripts.resolve(client.script).toString();
+    String program =
+        client == Client.CONCH_JAVA ? "ConchJava" : scripts.resolve(client.script).toString();
     Map<String, String> env = new HashMap<>(environment(client, host == Host.CONCH_PROTOBUF));
     env.put("BENCH_STATE", host.keepsState() ? "1" : "");
-    return new Child(client.command(script, workload), env);
+    return new Child(client.command(program, workload), env);
   }
 
   private Map<String, String> environment(Client client, boolean protobuf)
@@ -44,15 +46,15 @@ public record Clients(Path scripts, Path cache, Map<String, String> conchLibrari
               "PYTHONPATH", pip("pystorm", PYSTORM_VERSION).toString(), "BENCH_LIBRARY", "pystorm");
       case STORM_PY -> Map.of("PYTHONPATH", unpack("storm.py").toString());
       case STORM_JS -> Map.of("NODE_PATH", unpack("storm.js").toString());
-      case CONCH_PYTHON ->
+      case CONCH_PYTHON, PYTHON_COLUMNS ->
           protobuf
               ? librariesAnd("PYTHONPATH", pip("protobuf", PYTHON_PROTOBUF_VERSION))
               : conchLibraries;
-      case CONCH_NODE ->
+      case CONCH_NODE, NODE_COLUMNS ->
           protobuf
               ? librariesAnd("NODE_PATH", npm("protobufjs", PROTOBUFJS_VERSION))
               : conchLibraries;
-      case CONCH_JAVA -> conchLibraries;
+      case CONCH_JAVA -> librariesAnd("CLASSPATH", javac(scripts.resolve(client.script)));
     };
   }
 
@@ -72,6 +74,14 @@ public record Clients(Path scripts, Path cache, Map<String, String> conchLibrari
           StandardCopyOption.REPLACE_EXISTING);
     }
     return folder;
+  }
+
+  /** Compiled once for each version of the source, since that takes longer than a trial. */
+  private Path javac(Path source) throws IOException, InterruptedException {
+    String classPath = Objects.requireNonNull(conchLibraries.get("CLASSPATH"));
+    return install(
+        "java-" + UUID.nameUUIDFromBytes(Files.readAllBytes(source)),
+        folder -> List.of("javac", "-cp", classPath, "-d", folder.toString(), source.toString()));
   }
 
   private Path pip(String name, String version) throws IOException, InterruptedException {

@@ -10,6 +10,13 @@ public enum Contender {
   CONCH_PYTHON("conch-python", Host.CONCH_JSON, Client.CONCH_PYTHON, STOCK_PYSTORM),
   CONCH_PYTHON_PROTOBUF(
       "conch-python-protobuf", Host.CONCH_PROTOBUF, Client.CONCH_PYTHON, CONCH_PYTHON),
+  CONCH_PYTHON_COLUMNS(
+      "conch-python-columns", Host.CONCH_JSON, Client.PYTHON_COLUMNS, STOCK_PYSTORM),
+  CONCH_PYTHON_COLUMNS_PROTOBUF(
+      "conch-python-columns-protobuf",
+      Host.CONCH_PROTOBUF,
+      Client.PYTHON_COLUMNS,
+      CONCH_PYTHON_COLUMNS),
   CONCH_PYTHON_STATE("conch-python-state", Host.CONCH_STATE, Client.CONCH_PYTHON, CONCH_PYTHON),
   CONCH_PYTHON_REDIS("conch-python-redis", Host.CONCH_REDIS, Client.CONCH_PYTHON, CONCH_PYTHON),
   STOCK_STORM_PY("stock-storm.py", Host.STOCK, Client.STORM_PY, null),
@@ -18,6 +25,9 @@ public enum Contender {
   CONCH_STORM_JS("conch-storm.js", Host.CONCH_JSON, Client.STORM_JS, STOCK_STORM_JS),
   CONCH_NODE("conch-node", Host.CONCH_JSON, Client.CONCH_NODE, STOCK_STORM_JS),
   CONCH_NODE_PROTOBUF("conch-node-protobuf", Host.CONCH_PROTOBUF, Client.CONCH_NODE, CONCH_NODE),
+  CONCH_NODE_COLUMNS("conch-node-columns", Host.CONCH_JSON, Client.NODE_COLUMNS, STOCK_STORM_JS),
+  CONCH_NODE_COLUMNS_PROTOBUF(
+      "conch-node-columns-protobuf", Host.CONCH_PROTOBUF, Client.NODE_COLUMNS, CONCH_NODE_COLUMNS),
   CONCH_NODE_STATE("conch-node-state", Host.CONCH_STATE, Client.CONCH_NODE, CONCH_NODE),
   CONCH_NODE_REDIS("conch-node-redis", Host.CONCH_REDIS, Client.CONCH_NODE, CONCH_NODE),
   CONCH_JAVA("conch-java", Host.CONCH_JSON, Client.CONCH_JAVA, null),
@@ -28,7 +38,7 @@ public enum Contender {
   final @Nullable Client client;
 
   /** What a user would run without Conch, or the same library without protobuf or state. */
-  final @Nullable Contender peer;
+  private final @Nullable Contender peer;
 
   Contender(String label, @Nullable Host host, @Nullable Client client, @Nullable Contender peer) {
     this.label = label;
@@ -37,15 +47,29 @@ public enum Contender {
     this.peer = peer;
   }
 
-  public boolean takesPartIn(Workload workload) {
+  boolean takesPartIn(Workload workload) {
     boolean keepsState = host != null && host.keepsState();
     return switch (workload.role) {
-      case BOLT, SPOUT ->
-          !keepsState && (!workload.isTyped() || client == null || client.knowsSchemas());
+      case BOLT, PACED, IDLE ->
+          !keepsState && (!workload.needsSchema() || client == null || client.isConchs());
+      case SPOUT -> !keepsState && !takesColumns();
       case COUNTER -> client == null || (client.counts() && host != Host.CONCH_PROTOBUF);
       case KILLED_CHILD -> keepsState;
       case NEW_TASK -> needsRedis();
     };
+  }
+
+  /** Its stock peer if that can do the workload, or else its plain self, which may be itself. */
+  Contender peerIn(Workload workload) {
+    return peer != null && peer.takesPartIn(workload) ? peer.peerIn(workload) : this;
+  }
+
+  boolean usesConchLibrary() {
+    return client != null && client.isConchs();
+  }
+
+  boolean takesColumns() {
+    return client == Client.PYTHON_COLUMNS || client == Client.NODE_COLUMNS;
   }
 
   boolean needsRedis() {

@@ -1,8 +1,9 @@
 package dev.conch.bench;
 
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
 import org.apache.storm.spout.SpoutOutputCollector;
 import org.apache.storm.task.OutputCollector;
 import org.apache.storm.task.TopologyContext;
@@ -11,38 +12,52 @@ import org.apache.storm.topology.base.BaseRichBolt;
 import org.apache.storm.topology.base.BaseRichSpout;
 import org.apache.storm.tuple.Fields;
 import org.apache.storm.tuple.Tuple;
-import org.apache.storm.tuple.Values;
 
 /** The two ends of every trial, and the Java bolt that sets the limit. */
 final class JavaComponents {
   private JavaComponents() {}
 
+  static void declareOutputs(Workload workload, OutputFieldsDeclarer declarer) {
+    for (String stream : workload.streams()) {
+      declarer.declareStream(stream, new Fields(workload.inputs.fieldNames()));
+    }
+  }
+
+  /** Sends each input once for each of the contender's tasks. */
   static final class Source extends BaseRichSpout {
     private final Workload workload;
+    private final Variant variant;
     private final String refereeId;
+    private transient Referee referee;
     private transient SpoutOutputCollector collector;
-    private transient List<Object> inputs;
-    private final long end;
+    private transient List<List<Object>> inputs;
     private long sent;
+    private long allowed;
     private boolean acked;
 
-    Source(Workload workload, Referee referee) {
-      this.workload = workload;
+    Source(Referee referee) {
+      this.referee = referee;
+      workload = referee.entry.workload();
+      variant = referee.entry.variant();
       sent = referee.span.start();
-      end = referee.span.end();
       refereeId = referee.id;
     }
 
     @Override
     public void open(Map<String, Object> conf, TopologyContext context, SpoutOutputCollector out) {
-      inputs = workload.inputs();
+      referee = Referee.withId(refereeId);
+      inputs = workload.inputs.oneLap();
       collector = out;
     }
 
     @Override
     public void nextTuple() {
-      if (sent < end) {
-        collector.emit(new Values(inputs.get((int) (sent % inputs.size()))), sent);
+      if (sent >= allowed) {
+        allowed = referee.inputsAllowed();
+      }
+      if (sent < allowed) {
+        List<Object> input = inputs.get((int) (sent / variant.tasks() % inputs.size()));
+        collector.emit(new ArrayList<>(input), variant.acks() ? sent : null);
         sent++;
       }
     }
@@ -51,25 +66,25 @@ final class JavaComponents {
     public void ack(Object id) {
       if (!acked) {
         acked = true;
-        Referee.withId(refereeId).firstAck();
+        referee.firstAck();
       }
     }
 
     @Override
     public void fail(Object id) {
-      Referee.withId(refereeId).foul("input " + id + " was failed");
+      referee.fail("input " + id + " was failed");
     }
 
     @Override
     public void declareOutputFields(OutputFieldsDeclarer declarer) {
-      declarer.declare(new Fields(Workload.FIELD));
+      declarer.declare(new Fields(workload.inputs.fieldNames()));
     }
   }
 
   static final class Work extends BaseRichBolt {
     private final Workload workload;
     private transient OutputCollector collector;
-    private transient Function<Object, List<?>> worker;
+    private transient Job job;
 
     Work(Workload workload) {
       this.workload = workload;
@@ -78,20 +93,18 @@ final class JavaComponents {
     @Override
     public void prepare(Map<String, Object> conf, TopologyContext context, OutputCollector out) {
       collector = out;
-      worker = workload.worker();
+      job = workload.job.get();
     }
 
     @Override
     public void execute(Tuple input) {
-      for (Object value : worker.apply(input.getValue(0))) {
-        collector.emit(input, new Values(value));
-      }
+      job.process(input.getValues(), (stream, values) -> collector.emit(stream, input, values));
       collector.ack(input);
     }
 
     @Override
     public void declareOutputFields(OutputFieldsDeclarer declarer) {
-      declarer.declare(new Fields(Workload.FIELD));
+      declareOutputs(workload, declarer);
     }
   }
 
@@ -99,6 +112,7 @@ final class JavaComponents {
     private final String refereeId;
     private transient Referee referee;
     private transient OutputCollector collector;
+    private int firstTask;
 
     Sink(Referee referee) {
       this.referee = referee;
@@ -108,12 +122,13 @@ final class JavaComponents {
     @Override
     public void prepare(Map<String, Object> conf, TopologyContext context, OutputCollector out) {
       referee = Referee.withId(refereeId);
+      firstTask = Collections.min(context.getComponentTasks(TrialTopology.CONTENDER));
       collector = out;
     }
 
     @Override
     public void execute(Tuple input) {
-      referee.judge(input);
+      referee.judge(input.getSourceTask() - firstTask, input);
       collector.ack(input);
     }
 

@@ -1,7 +1,7 @@
 package dev.conch.bench;
 
 import java.time.Duration;
-import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
@@ -11,8 +11,8 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.LongFunction;
 import org.apache.storm.tuple.Tuple;
+import org.jspecify.annotations.Nullable;
 
 /** Counts one trial's outputs, and ends the trial at the first that is not the one due. */
 final class Referee implements AutoCloseable {
@@ -21,31 +21,33 @@ final class Referee implements AutoCloseable {
 
   private static final Duration PATIENCE = Duration.ofSeconds(60);
 
-  private static final int MAX_SHOWN = 100;
-
   /** The places of the inputs that a run sends. One that starts late has one output for each. */
   record Span(long start, long end) {
     static final Span ALL = new Span(0, Long.MAX_VALUE);
   }
 
+  final Entry entry;
   final Span span;
   final String id = UUID.randomUUID().toString();
-  private final Workload workload;
-  private final LongFunction<Object> dueAt;
+  private final AnswerKey key;
+  private final @Nullable Pace pace;
+  private final BitSet silentTasks = new BitSet();
   private final AtomicLong outputs = new AtomicLong();
   private final CompletableFuture<Void> started = new CompletableFuture<>();
   private final CompletableFuture<Void> acked = new CompletableFuture<>();
-  private final CompletableFuture<String> foul = new CompletableFuture<>();
+  private final CompletableFuture<Foul> foul = new CompletableFuture<>();
 
-  private Referee(Workload workload, Span span) {
-    this.workload = workload;
+  private Referee(Entry entry, Span span, @Nullable Pace pace) {
+    this.entry = entry;
     this.span = span;
-    dueAt = workload.outputs();
+    this.pace = pace;
+    key = new AnswerKey(entry, span.start());
+    silentTasks.set(0, entry.variant().tasks());
     outputs.set(span.start());
   }
 
-  static Referee open(Workload workload, Span span) {
-    Referee referee = new Referee(workload, span);
+  static Referee open(Entry entry, Span span, @Nullable Pace pace) {
+    Referee referee = new Referee(entry, span, pace);
     ACTIVE.put(referee.id, referee);
     return referee;
   }
@@ -54,40 +56,48 @@ final class Referee implements AutoCloseable {
     return Objects.requireNonNull(ACTIVE.get(id));
   }
 
-  /** Only the sink's thread calls this. */
-  void judge(Tuple output) {
-    long seen = outputs.getPlain();
-    Object due = dueAt.apply(seen);
-    if (output.size() != 1 || !Objects.deepEquals(due, output.getValue(0))) {
-      foul(
-          "output %d is %s, not %s"
-              .formatted(seen + 1, show(output.getValues().toArray()), show(due)));
-    } else if (output.getMessageId().getAnchors().isEmpty()) {
-      foul("output %d is not anchored".formatted(seen + 1));
+  /** How many inputs the source may have sent by now. */
+  long inputsAllowed() {
+    if (pace != null) {
+      return pace.due();
     }
-    outputs.setRelease(seen + 1);
-    if (seen == span.start()) {
-      started.complete(null);
-    }
+    // Without acks, Storm does not bound what is in flight.
+    return entry.variant().acks()
+        ? span.end()
+        : (long) (outputs.get() * key.inputsPerOutput) + entry.workload().maxPending();
   }
 
-  private static String show(Object... values) {
-    String text = Arrays.deepToString(values);
-    return text.length() > MAX_SHOWN ? text.substring(0, MAX_SHOWN) + "..." : text;
+  /** Takes an output of the contender's nth task. Only the sink's thread calls this. */
+  void judge(int task, Tuple output) {
+    long seen = outputs.getPlain();
+    if (pace != null) {
+      pace.arrived(seen);
+    }
+    String fault = key.fault(task, output);
+    if (fault != null) {
+      foul.complete(new Foul(Verdict.WRONG, fault));
+    }
+    outputs.setRelease(seen + 1);
+    if (silentTasks.get(task)) {
+      silentTasks.clear(task);
+      if (silentTasks.isEmpty()) {
+        started.complete(null);
+      }
+    }
   }
 
   void firstAck() {
     acked.complete(null);
   }
 
-  void foul(String reason) {
-    foul.complete(reason);
+  void fail(String reason) {
+    foul.complete(new Foul(Verdict.FAILED, reason));
   }
 
   /** A counter has started once an input is acked, for by then its store has caught up. */
   void awaitStart() throws Foul, InterruptedException {
     try {
-      CompletableFuture.anyOf(workload.counts() ? acked : started, foul)
+      CompletableFuture.anyOf(entry.workload().counts() ? acked : started, foul)
           .get(PATIENCE.toSeconds(), TimeUnit.SECONDS);
     } catch (ExecutionException | TimeoutException e) {
       throw stalled();
@@ -107,11 +117,11 @@ final class Referee implements AutoCloseable {
   }
 
   private static Foul stalled() {
-    return new Foul("no output in " + PATIENCE.toSeconds() + " s");
+    return new Foul(Verdict.FAILED, "no output in " + PATIENCE.toSeconds() + " s");
   }
 
   /** Outputs per second. */
-  double time(Duration warmup, Duration measure) throws Foul, InterruptedException {
+  double rate(Duration warmup, Duration measure) throws Foul, InterruptedException {
     awaitStart();
     watch(warmup);
     long before = outputs.get();
@@ -119,14 +129,14 @@ final class Referee implements AutoCloseable {
     watch(measure);
     long count = outputs.get() - before;
     if (count == 0) {
-      throw new Foul("no output while it was measured");
+      throw new Foul(Verdict.FAILED, "no output while it was measured");
     }
     return count * 1e9 / (System.nanoTime() - start);
   }
 
   void watch(Duration time) throws Foul, InterruptedException {
     try {
-      throw new Foul(foul.get(time.toNanos(), TimeUnit.NANOSECONDS));
+      throw foul.get(time.toNanos(), TimeUnit.NANOSECONDS);
     } catch (ExecutionException | TimeoutException e) {
       // The time passed with no foul.
     }
@@ -139,8 +149,11 @@ final class Referee implements AutoCloseable {
 
   /** Why a trial has no score. */
   static final class Foul extends Exception {
-    Foul(String reason) {
+    final Verdict verdict;
+
+    Foul(Verdict verdict, String reason) {
       super(reason, null, false, false);
+      this.verdict = verdict;
     }
   }
 }

@@ -1,40 +1,34 @@
 package dev.conch.bench;
 
-import dev.conch.streams.Field;
 import dev.conch.streams.Schema;
 import dev.conch.streams.StreamSchema;
-import dev.conch.streams.Type;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Random;
-import java.util.SplittableRandom;
-import java.util.function.Function;
-import java.util.function.IntFunction;
-import java.util.function.LongFunction;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
+import java.util.function.Supplier;
 
-/** A job that contenders do. The scripts in {@code components} know it by its name. */
+/** A job that contenders do, and what is measured of it. */
 public enum Workload {
-  RELAY(Role.BOLT, Type.Scalar.ANY, Workload::sentence, List::of),
-  SPLIT(
-      Role.BOLT,
-      Type.Scalar.ANY,
-      Workload::sentence,
-      text -> List.of(((String) text).split(" ", -1))),
-  SPOUT(Role.SPOUT, Type.Scalar.ANY, n -> "message " + n, List::of),
-  BYTES(Role.BOLT, Type.Scalar.BYTES, Workload::bytes, List::of),
-  DOUBLES(Role.BOLT, new Type.ListOf(Type.Scalar.DOUBLE), Workload::doubles, List::of),
-  COUNT(Role.COUNTER),
-  COUNT_1M(Role.COUNTER),
-  RESPAWN(Role.KILLED_CHILD),
-  RELOAD(Role.NEW_TASK);
+  RELAY(Role.BOLT, Inputs.SENTENCES, Job::relay),
+  SPLIT(Role.BOLT, Inputs.SENTENCES, Job::split),
+  FILTER(Role.BOLT, Inputs.SENTENCES, Job::filter),
+  ALTERNATE(Role.BOLT, Inputs.SENTENCES, Job::alternate),
+  POSTS(Role.BOLT, Inputs.POSTS, Job::relay),
+  NESTED(Role.BOLT, Inputs.ORDERS, Job::relay),
+  LARGE(Role.BOLT, Inputs.PAGES, Job::relay),
+  SPOUT(Role.SPOUT, Inputs.MESSAGES, Job::relay),
+  BYTES(Role.BOLT, Inputs.BYTES, Job::relay),
+  DOUBLES(Role.BOLT, Inputs.DOUBLES, Job::relay),
+  COUNT(Role.COUNTER, Inputs.WORDS, Job::count),
+  COUNT_1M(Role.COUNTER, Inputs.WORDS, Job::count),
+  RESPAWN(Role.KILLED_CHILD, Inputs.WORDS, Job::count),
+  RELOAD(Role.NEW_TASK, Inputs.WORDS, Job::count),
+  LATENCY_1K(Role.PACED, Inputs.SENTENCES, Job::relay),
+  LATENCY_TOP(Role.PACED, Inputs.SENTENCES, Job::relay),
+  IDLE(Role.IDLE, Inputs.SENTENCES, Job::relay);
 
-  /** Which part of the topology the contender plays. */
+  /** Which part the contender plays, and so what its score is. */
   enum Role {
     BOLT,
     SPOUT,
@@ -43,116 +37,84 @@ public enum Workload {
     /** A counter whose recovery from its child's death is timed. */
     KILLED_CHILD,
     /** A counter whose start from a full store is timed. */
-    NEW_TASK
+    NEW_TASK,
+    /** A relay that is fed at a fixed rate, and whose latency is timed. */
+    PACED,
+    /** A relay that gets one input and then none, and whose CPU time is taken. */
+    IDLE
   }
-
-  /** The one field of every stream. */
-  static final String FIELD = "value";
-
-  private static final String STREAM = "default";
-
-  /** After this many inputs, they repeat. */
-  private static final int CYCLE = 1000;
-
-  private static final int TEXT_WORDS = 100_000;
-  private static final int VOCABULARY = 10_000;
 
   final Role role;
 
-  @SuppressWarnings("ImmutableEnumChecker") // Every type is immutable.
-  private final Type type;
+  @SuppressWarnings("ImmutableEnumChecker") // Immutable lists, and a function with no state.
+  final Inputs inputs;
 
   @SuppressWarnings("ImmutableEnumChecker") // A function with no state.
-  private final IntFunction<Object> input;
+  final Supplier<Job> job;
 
-  @SuppressWarnings("ImmutableEnumChecker") // A function with no state.
-  private final Function<Object, List<?>> work;
-
-  Workload(Role role, Type type, IntFunction<Object> input, Function<Object, List<?>> work) {
+  Workload(Role role, Inputs inputs, Supplier<Job> job) {
     this.role = role;
-    this.type = type;
-    this.input = input;
-    this.work = work;
-  }
-
-  Workload(Role role) {
-    this(role, Type.Scalar.ANY, Workload::word, List::of);
+    this.inputs = inputs;
+    this.job = job;
   }
 
   boolean counts() {
-    return role != Role.BOLT && role != Role.SPOUT;
+    return role == Role.COUNTER || role == Role.KILLED_CHILD || role == Role.NEW_TASK;
   }
 
-  boolean isRecovery() {
-    return role == Role.KILLED_CHILD || role == Role.NEW_TASK;
+  /** Whether the score is outputs per second. */
+  boolean isRated() {
+    return role == Role.BOLT || role == Role.SPOUT || role == Role.COUNTER;
   }
 
-  boolean isTyped() {
-    return type != Type.Scalar.ANY;
+  boolean needsSchema() {
+    return this == BYTES || this == DOUBLES;
   }
 
-  /** The stream of both the inputs and the outputs. */
-  StreamSchema stream() {
-    return StreamSchema.flatten(STREAM, STREAM, List.of(new Field(FIELD, type)), Map.of());
+  boolean hasBulkyValues() {
+    return needsSchema() || this == LARGE;
   }
 
-  Schema schema() {
-    return isTyped() ? new Schema(Map.of(STREAM, stream()), Map.of()) : Schema.EMPTY;
+  /** The most inputs that are in flight. */
+  int maxPending() {
+    return this == LARGE ? 200 : 4000;
   }
 
-  List<Object> inputs() {
-    return IntStream.range(0, counts() ? TEXT_WORDS : CYCLE).mapToObj(input).toList();
-  }
-
-  /** Does the job in Java, from the first input on. */
-  Function<Object, List<?>> worker() {
-    Map<Object, Long> counts = new HashMap<>();
-    return counts() ? word -> List.of(counts.merge(word, 1L, Long::sum)) : work;
-  }
-
-  /** The output that is due at each place. Two laps of the inputs show how all others go. */
-  LongFunction<Object> outputs() {
-    Function<Object, List<?>> worker = worker();
-    Object[] first = lap(worker);
-    if (!counts()) {
-      return place -> first[(int) (place % first.length)];
-    }
-    long[] once = Arrays.stream(first).mapToLong(Long.class::cast).toArray();
-    long[] twice = Arrays.stream(lap(worker)).mapToLong(Long.class::cast).toArray();
-    return place -> {
-      int at = (int) (place % once.length);
-      return once[at] + place / once.length * (twice[at] - once[at]);
+  /** The name by which the scripts in {@code components} know the job. */
+  String scriptName() {
+    return switch (this) {
+      case LARGE, LATENCY_1K, LATENCY_TOP, IDLE -> RELAY.toString();
+      default -> toString();
     };
   }
 
-  private Object[] lap(Function<Object, List<?>> worker) {
-    return inputs().stream().flatMap(value -> worker.apply(value).stream()).toArray();
+  /** The contender's output streams. Each has the fields of the input. */
+  List<String> streams() {
+    return this == ALTERNATE ? List.of(Job.STREAM, Job.OTHER_STREAM) : List.of(Job.STREAM);
+  }
+
+  Schema schema() {
+    Map<String, StreamSchema> streams = new LinkedHashMap<>();
+    for (String name : streams()) {
+      streams.put(name, StreamSchema.flatten(name, name, inputs.fields(), inputs.records()));
+    }
+    return new Schema(streams, inputs.records());
+  }
+
+  /** A score with its unit. */
+  String show(double score) {
+    String pattern =
+        switch (role) {
+          case BOLT, SPOUT, COUNTER -> "%,.0f/s";
+          case KILLED_CHILD, NEW_TASK -> "%.1f s";
+          case PACED -> "%.1f ms";
+          case IDLE -> "%.1f%% CPU";
+        };
+    return String.format(Locale.ROOT, pattern, score);
   }
 
   @Override
   public String toString() {
     return name().toLowerCase(Locale.ROOT).replace('_', '-');
-  }
-
-  private static byte[] bytes(int seed) {
-    byte[] bytes = new byte[10 * 1024];
-    new Random(seed).nextBytes(bytes);
-    return bytes;
-  }
-
-  private static List<Double> doubles(int seed) {
-    return new Random(seed).doubles(256).boxed().collect(Collectors.toCollection(ArrayList::new));
-  }
-
-  /** As in real text, the nth commonest word comes about 1/n as often as the first. */
-  private static String word(int place) {
-    return "w"
-        + (int) Math.pow(VOCABULARY, place == 0 ? 0 : new SplittableRandom(place).nextDouble());
-  }
-
-  private static String sentence(int n) {
-    return IntStream.range(0, 8)
-        .mapToObj(place -> "w" + (n * 8 + place))
-        .collect(Collectors.joining(" "));
   }
 }

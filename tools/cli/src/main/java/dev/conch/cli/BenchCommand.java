@@ -1,18 +1,27 @@
 package dev.conch.cli;
 
 import dev.conch.bench.Bench;
+import dev.conch.bench.Chart;
 import dev.conch.bench.Clients;
 import dev.conch.bench.Contender;
+import dev.conch.bench.Entry;
+import dev.conch.bench.Plan;
+import dev.conch.bench.Report;
 import dev.conch.bench.Results;
+import dev.conch.bench.Variant;
 import dev.conch.bench.Workload;
 import dev.conch.cli.console.Logging;
 import dev.conch.cli.engine.Engine;
 import dev.conch.topology.Libraries;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -24,6 +33,7 @@ import picocli.CommandLine.Spec;
 @Command(
     name = "bench",
     description = "Times the same work in Java, on Storm's stock host and on Conch.",
+    footer = "With none of --workloads, --contenders and --variants, a chosen set is run.",
     sortOptions = false)
 final class BenchCommand implements Callable<Integer> {
   @Spec private CommandSpec spec;
@@ -43,6 +53,13 @@ final class BenchCommand implements Callable<Integer> {
   private Set<Contender> contenders = EnumSet.allOf(Contender.class);
 
   @Option(
+      names = "--variants",
+      split = ",",
+      paramLabel = "NAME",
+      description = "Settings for bolts: any of ${COMPLETION-CANDIDATES}. Default: plain.")
+  private Set<Variant> variants = EnumSet.of(Variant.PLAIN);
+
+  @Option(
       names = "--rounds",
       paramLabel = "N",
       description = "Trials of each, whose median counts. Default: ${DEFAULT-VALUE}.")
@@ -51,11 +68,14 @@ final class BenchCommand implements Callable<Integer> {
   @Option(
       names = "--warmup",
       paramLabel = "SECONDS",
-      description = "Time that is not counted, from the start of a trial's work. Default: 2.")
-  private double warmup = 2;
+      description = "Time not counted, for Node. Python gets less and Java more. Default: 1.")
+  private double warmup = 1;
 
-  @Option(names = "--measure", paramLabel = "SECONDS", description = "Time counted. Default: 2.")
-  private double measure = 2;
+  @Option(names = "--measure", paramLabel = "SECONDS", description = "Time counted. Default: 0.8.")
+  private double measure = 0.8;
+
+  @Option(names = "--chart", paramLabel = "FILE.svg", description = "Draws the shares of Java.")
+  private @Nullable Path chart;
 
   @Override
   public Integer call() throws Exception {
@@ -64,12 +84,9 @@ final class BenchCommand implements Callable<Integer> {
       throw new ParameterException(
           command, "--rounds and --measure must be above 0, and --warmup at least 0");
     }
-    if (workloads.stream()
-        .noneMatch(
-            workload ->
-                contenders.stream().anyMatch(contender -> contender.takesPartIn(workload)))) {
-      throw new ParameterException(
-          command, "none of these contenders takes part in the workloads " + workloads);
+    List<Entry> plan = plan(command);
+    if (chart != null) {
+      checkChart(command, chart, plan);
     }
     Logging.install(false);
     Path root = Installation.root();
@@ -80,10 +97,41 @@ final class BenchCommand implements Callable<Integer> {
             Libraries.environment(root));
     Results results =
         new Bench(Embedded.STORM, clients, seconds(warmup), seconds(measure))
-            .run(workloads, contenders, rounds, command.getErr()::println);
-    command.getOut().print(results.table());
+            .run(plan, rounds, command.getErr()::println);
+    command.getOut().print(new Report(results).markdown());
     command.getOut().flush();
+    if (chart != null) {
+      Files.writeString(chart, Chart.svg(results));
+    }
     return results.allPassed() ? ExitCode.OK : ExitCode.SOFTWARE;
+  }
+
+  private List<Entry> plan(CommandLine command) {
+    if (Stream.of("--workloads", "--contenders", "--variants")
+        .noneMatch(command.getParseResult()::hasMatchedOption)) {
+      return Plan.usual();
+    }
+    List<Entry> plan = Plan.of(workloads, variants, contenders);
+    if (plan.isEmpty()) {
+      throw new ParameterException(
+          command,
+          "none of these contenders takes part in the workloads %s as %s"
+              .formatted(workloads, variants));
+    }
+    return plan;
+  }
+
+  /** Before the run, which is long. */
+  private static void checkChart(CommandLine command, Path file, List<Entry> plan) {
+    if (Files.isDirectory(file) || !Files.isDirectory(file.toAbsolutePath().resolveSibling(""))) {
+      throw new ParameterException(
+          command, "--chart: " + file + " is not a file in an existing folder");
+    }
+    if (!Chart.hasBars(plan)) {
+      throw new ParameterException(
+          command,
+          "--chart needs java and another contender on a plain workload, from relay to spout");
+    }
   }
 
   private static Duration seconds(double seconds) {

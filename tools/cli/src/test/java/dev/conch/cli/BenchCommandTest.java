@@ -5,7 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.conch.bench.Bench;
 import dev.conch.bench.Clients;
 import dev.conch.bench.Contender;
+import dev.conch.bench.Entry;
+import dev.conch.bench.Report;
 import dev.conch.bench.Results;
+import dev.conch.bench.Variant;
 import dev.conch.bench.Workload;
 import dev.conch.cli.engine.Engine;
 import java.io.PrintWriter;
@@ -15,84 +18,102 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class BenchCommandTest {
-  @Test
-  void printsEachRateBesideItsPeerAndJava() {
-    StringWriter out = new StringWriter();
-    int status =
-        Conch.commandLine()
-            .setOut(new PrintWriter(out))
-            .execute(
-                "bench",
-                "--workloads=split",
-                "--contenders=java,stock-storm.py,conch-storm.py",
-                "--rounds=1",
-                "--warmup=0",
-                "--measure=0.5");
+  private static final String RATE = " +\\| +[\\d,]+/s ";
+  private static final String RATIO = " +\\| +[\\d.]+x ";
 
-    assertThat(out.toString())
-        .containsPattern("split +\\| java +\\| +[\\d,]+ \\| +\\| +100% ")
-        .containsPattern("split +\\| conch-storm.py +\\| +[\\d,]+ \\| +[\\d.]+x \\| +\\d+% ");
-    assertThat(status).isZero();
+  private static String bench(String... options) {
+    StringWriter out = new StringWriter();
+    String[] arguments =
+        Stream.concat(Stream.of("bench", "--rounds=1", "--warmup=0"), Stream.of(options))
+            .toArray(String[]::new);
+    int status = Conch.commandLine().setOut(new PrintWriter(out)).execute(arguments);
+    assertThat(status).as(out.toString()).isZero();
+    return out.toString();
+  }
+
+  @Test
+  void printsEachRateBesideItsPeerAndJava(@TempDir Path folder) {
+    Path chart = folder.resolve("chart.svg");
+
+    assertThat(
+            bench(
+                "--workloads=nested",
+                "--contenders=java,stock-storm.py,conch-storm.py",
+                "--measure=0.5",
+                "--chart=" + chart))
+        .containsPattern("java" + RATE)
+        .containsPattern("conch-storm.py +\\| +[\\d.]+% ")
+        .containsPattern("stock-storm.py" + RATE)
+        .containsPattern("conch-storm.py" + RATIO);
+    assertThat(chart).content().contains(">nested<", ">conch-storm.py<", "%</text>");
   }
 
   @Test
   void protobufIsSetBesideJsonOnATypedWorkload() {
-    StringWriter out = new StringWriter();
-    int status =
-        Conch.commandLine()
-            .setOut(new PrintWriter(out))
-            .execute(
-                "bench",
+    assertThat(
+            bench(
                 "--workloads=bytes",
                 "--contenders=stock-storm.py,conch-python,conch-python-protobuf",
-                "--rounds=1",
-                "--warmup=0",
-                "--measure=0.5");
-
-    assertThat(out.toString())
-        .containsPattern("bytes +\\| conch-python-protobuf \\| +[\\d,]+ \\| +[\\d.]+x ")
+                "--measure=0.5"))
+        .containsPattern("conch-python-protobuf" + RATIO)
         .doesNotContain("storm.py");
-    assertThat(status).isZero();
   }
 
   @Test
   void countingInStateIsSetBesideAPlainMap() {
-    StringWriter out = new StringWriter();
-    int status =
-        Conch.commandLine()
-            .setOut(new PrintWriter(out))
-            .execute(
-                "bench",
+    assertThat(
+            bench(
                 "--workloads=count",
                 "--contenders=conch-node,conch-node-state,conch-python-redis",
-                "--rounds=1",
-                "--warmup=0",
-                "--measure=0.5");
-
-    assertThat(out.toString())
-        .containsPattern("count +\\| conch-node-state +\\| +[\\d,]+ \\| +[\\d.]+x ")
-        .containsPattern("conch-python-redis( +\\| +[\\d,]+ |: skipped)");
-    assertThat(status).isZero();
+                "--measure=0.5"))
+        .containsPattern("conch-node-state" + RATIO)
+        .containsPattern("conch-python-redis(" + RATE + "|: skipped)");
   }
 
   @Test
-  void aBoltThatDropsAWordGetsNoScore(@TempDir Path folder) throws Exception {
+  void variantsGetColumnsOfTheirOwn() {
+    assertThat(
+            bench(
+                "--workloads=alternate",
+                "--variants=no-acks,8-children",
+                "--contenders=java",
+                "--measure=0.3"))
+        .contains("| alternate no-acks | alternate 8-children |")
+        .containsPattern("java" + RATE + "\\| +[\\d,]+/s ");
+  }
+
+  @Test
+  void latencyAndIdleCpuHaveTheirOwnUnits() {
+    assertThat(bench("--workloads=latency-1k,idle", "--contenders=java", "--measure=0.1"))
+        .containsPattern("java +\\| +[\\d.]+ ms \\| +[\\d.]+% CPU ");
+  }
+
+  @Test
+  void aBoltThatDropsAWordOrMistakesAStreamGetsNoScore(@TempDir Path folder) throws Exception {
     String script =
         Files.readString(Installation.root().resolve("tools/bench/components/storm_py.py"));
-    Files.writeString(folder.resolve("storm_py.py"), script.replace("(\" \")", "(\" \")[1:]"));
+    Files.writeString(
+        folder.resolve("storm_py.py"),
+        script.replace("(\" \")", "(\" \")[1:]").replace("\"other\"", "\"default\""));
     Clients clients = new Clients(folder, folder, Map.of());
+    List<Entry> plan =
+        Stream.of(Workload.SPLIT, Workload.ALTERNATE)
+            .map(workload -> new Entry(workload, Variant.PLAIN, Contender.STOCK_STORM_PY))
+            .toList();
 
     Results results =
-        new Bench(Engine::start, clients, Duration.ZERO, Duration.ofMillis(500))
-            .run(List.of(Workload.SPLIT), List.of(Contender.STOCK_STORM_PY), 1, line -> {});
+        new Bench(Engine::start, clients, Duration.ZERO, Duration.ofSeconds(30))
+            .run(plan, 1, line -> {});
 
     assertThat(results.allPassed()).isFalse();
-    assertThat(results.table())
-        .containsPattern("stock-storm.py +\\| +failed ")
-        .contains("split, stock-storm.py: output 1 is [w1], not [w0]");
+    assertThat(new Report(results).markdown())
+        .containsPattern("stock-storm.py +\\| +wrong ")
+        .contains("split, stock-storm.py: wrong: output 1 is [w1], not [w0]")
+        .contains("alternate, stock-storm.py: wrong: output 2 is on stream default, not other");
   }
 }
