@@ -23,7 +23,7 @@ public final class BoltConversation<T> extends Conversation {
   private static final long MAX_BATCH_WEIGHT = 1 << 20;
 
   /** How many children a stateful bolt's tick may be lost with before it is dropped. */
-  private static final int TICK_ATTEMPTS = 3;
+  public static final int TICK_ATTEMPTS = 3;
 
   private final BoltOutput<T> output;
   private final BoltEmits<T> emits;

@@ -1,5 +1,7 @@
 package dev.conch.cli.run;
 
+import static dev.conch.process.BoltConversation.TICK_ATTEMPTS;
+
 import dev.conch.kafka.KafkaSink;
 import dev.conch.process.ChildFault;
 import dev.conch.storm.ConchBolt;
@@ -23,8 +25,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Counts one bolt task's inputs and outputs, and gives it its last ticks. */
 final class BoltProbe extends Probe implements IOutputCollector {
-  /** The host gives a stateful bolt's last tick to this many children, and then drops it. */
-  private static final int TICK_ATTEMPTS = 3;
 
   /** The tick period, or zero. */
   final Duration tick;
