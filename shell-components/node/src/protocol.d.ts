@@ -129,7 +129,10 @@ export interface Wire {
 export interface Framing {
   /** Whether bytes and timestamps arrive as such with no schema. */
   keepsTypes: boolean;
-  /** Its `push` gives the messages that a chunk completes, shaped as in the JSON framing. */
+  /**
+   * Its `push` gives the messages that a chunk completes, shaped as in the JSON framing, and
+   * keeps no hold on the chunk.
+   */
   reader(): { push(chunk: Buffer): Value[] };
   wire(role: "bolt" | "spout", offer: Offer): Wire;
 }

@@ -43,6 +43,11 @@ class Tuple {
     return tuple.#source.isTick;
   }
 
+  /** @param {Tuple} tuple */
+  static sourceOf(tuple) {
+    return tuple.#source;
+  }
+
   /**
    * Whether the tuple has been acked or failed.
    * @param {Tuple} tuple

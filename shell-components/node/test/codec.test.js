@@ -21,7 +21,7 @@ function codecOf(types, batch = true) {
 function written(type, value) {
   const { codec, emit } = codecOf({ v: type }, false);
   emit({ v: value });
-  return codec.take().match(/"tuple":\[(.*)\],"need/)[1];
+  return String(codec.take()).match(/"tuple":\[(.*)\],"need/)[1];
 }
 
 for (const batch of [true, false]) {

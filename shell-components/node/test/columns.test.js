@@ -66,6 +66,25 @@ for (const state of [false, true]) {
   });
 }
 
+test("a second try gets the values as they arrived", async () => {
+  const fields = { m: "map<list<long>>", at: "timestamp" };
+  const driver = await drive(
+    function (batch) {
+      for (const { list } of batch.get("m")) list.push(0);
+      for (const at of batch.get("at")) at.setTime(Number(at) + 1);
+      if (batch.length > 1) throw new Error("too many");
+      this.emitColumns(batch.columns);
+    },
+    { inputs: { In: fields }, outputs: { Out: fields } },
+  );
+  const row = [{ list: [1] }, new Date(0)];
+  const changed = [{ list: [1, 0] }, new Date(1)];
+  assert.deepEqual(brief(await driver.sendBatch([row, row])), [
+    [...changed, [1]],
+    [...changed, [2]],
+  ]);
+});
+
 test("columns of the wrong shape are errors that name the cause", async () => {
   for (const [columns, rows, message] of [
     [{ x: [1], y: [] }, undefined, /column 'y' has 0 values, but the first has 1/],

@@ -137,7 +137,8 @@ describe("a component's process", { concurrency: 2 }, () => {
   test("stops reading from Storm's own host while a handler waits", async (t) => {
     const source = bolt(`async process(tuple) {
       if (tuple.id !== "1") return;
-      while (!process.stdin.isPaused()) await new Promise(setImmediate);
+      const pause = require("node:test").mock.method(require("node:net").Socket.prototype, "pause");
+      while (pause.mock.callCount() === 0) await new Promise(setImmediate);
       this.log(await this.emit([1], { needTaskIds: true }));
     }`);
     const host = new Host(t, "stock", source);

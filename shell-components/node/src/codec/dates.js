@@ -37,4 +37,17 @@ function parseDate(text) {
   return new Date(text.replace(/^([+-])(\d+)/, (_, sign, year) => sign + year.padStart(6, "0")));
 }
 
-module.exports = { keepOriginal, originalOf, parseDate };
+/**
+ * Copies a Date, with what was kept for it, or bytes.
+ * @param {Date | Uint8Array} leaf
+ * @returns {Date | Uint8Array}
+ */
+function copyLeaf(leaf) {
+  if (!(leaf instanceof Date)) return Buffer.from(leaf);
+  const copy = new Date(leaf);
+  const original = originals.get(leaf);
+  if (original) originals.set(copy, original);
+  return copy;
+}
+
+module.exports = { copyLeaf, keepOriginal, originalOf, parseDate };

@@ -90,11 +90,12 @@ class ValueWriter {
   #list(list, write, depth) {
     if (!isList(list)) throw Refusal.expected("an array", list);
     const inner = this.#deeper(depth);
-    const cells = [];
+    const cells = new Array(list.length);
+    let i = 0;
     try {
-      while (cells.length < list.length) cells.push(write(list[cells.length], inner));
+      for (; i < cells.length; i++) cells[i] = write(list[i], inner);
     } catch (error) {
-      throw Refusal.within(error, cells.length);
+      throw Refusal.within(error, i);
     }
     return this.#form.list(cells);
   }
@@ -106,31 +107,32 @@ class ValueWriter {
    */
   #map(map, write, depth) {
     if (!isMapping(map)) throw Refusal.expected("a plain object or a Map", map);
-    const keys = map instanceof Map ? [...map.keys()] : Object.keys(map);
-    const values = map instanceof Map ? [...map.values()] : Object.values(map);
+    const isMap = map instanceof Map;
+    const keys = isMap ? [...map.keys()] : Object.keys(map);
     for (const key of keys) {
       if (typeof key !== "string") throw Refusal.expected("a string as a key", key);
       checkString(key);
     }
-    return this.#object(keys, values, Array(keys.length).fill(write), depth);
+    return this.#object(keys, isMap ? [...map.values()] : Object.values(map), write, depth);
   }
 
   /**
    * @param {string[]} keys
-   * @param {unknown[]} values
-   * @param {Write[]} writers
+   * @param {unknown[]} values which are replaced by their cells
+   * @param {Write | Write[]} write for all values, or for each
    * @param {number} depth
    */
-  #object(keys, values, writers, depth) {
+  #object(keys, values, write, depth) {
     const inner = this.#deeper(depth);
-    const cells = keys.map((key, i) => {
-      try {
-        return writers[i](values[i], inner);
-      } catch (error) {
-        throw Refusal.within(error, key);
+    let i = 0;
+    try {
+      for (; i < keys.length; i++) {
+        values[i] = (typeof write === "function" ? write : write[i])(values[i], inner);
       }
-    });
-    return this.#form.map(keys, cells);
+    } catch (error) {
+      throw Refusal.within(error, keys[i]);
+    }
+    return this.#form.map(keys, values);
   }
 
   /** @param {number} depth */

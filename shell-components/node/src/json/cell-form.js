@@ -1,6 +1,6 @@
 const { checkBytes, checkInt, checkLong, checkTimestamp } = require("../codec/checks.js");
 const { Refusal } = require("../streams/refusal.js");
-const { arrayText, cellText, JsonText, sizeBound } = require("./cells.js");
+const { JsonText, listCell, mapCell, sizeBound } = require("./cells.js");
 const { writeTimestamp } = require("./timestamps.js");
 
 /** @import { CellForm } from "../protocol.js" */
@@ -39,11 +39,8 @@ const jsonCells = {
     },
   },
   bigInt: integer,
-  list: (cells) => new JsonText(arrayText(cells)),
-  map(keys, cells) {
-    const entries = keys.map((key, i) => `${JSON.stringify(key)}:${cellText(cells[i])}`);
-    return new JsonText(`{${entries.join(",")}}`);
-  },
+  list: listCell,
+  map: mapCell,
   other(value) {
     if (value instanceof Date) throw new Refusal("a Date needs a field of type timestamp");
     if (value instanceof Uint8Array) throw new Refusal("a Buffer needs a field of type bytes");

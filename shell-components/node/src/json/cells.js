@@ -1,7 +1,7 @@
-// A cell is a value that is ready to be written: a primitive that JSON.stringify writes exactly,
-// or finished JSON text. Primitives stay as they are, so that a column takes one native call.
+// A cell is a value that is ready to be written: a primitive or a tree that JSON.stringify writes
+// exactly, or else finished JSON text. A column with no text in it takes one native call.
 
-/** @typedef {string | number | boolean | null | JsonText} Cell */
+/** @typedef {string | number | boolean | null | JsonTree | JsonText} Cell */
 
 const MAX_PRIMITIVE_BYTES = 26;
 
@@ -12,19 +12,77 @@ class JsonText {
   }
 }
 
+/** A private copy of an array or object. */
+class JsonTree {
+  /**
+   * @param {object} value
+   * @param {number} size as `sizeBound` gives it
+   */
+  constructor(value, size) {
+    this.value = value;
+    this.size = size;
+  }
+}
+
 /** @param {Cell} cell */
 function cellText(cell) {
-  return cell instanceof JsonText ? cell.text : JSON.stringify(cell);
+  return cell instanceof JsonText ? cell.text : JSON.stringify(plainValue(cell));
 }
 
 /** @param {Cell[]} cells */
 function arrayText(cells) {
-  return cells.some(isText) ? `[${cells.map(cellText).join(",")}]` : JSON.stringify(cells);
+  if (cells.some(isText)) return `[${cells.map(cellText).join(",")}]`;
+  return JSON.stringify(plainValues(cells));
+}
+
+/** @param {Cell[]} cells */
+function listCell(cells) {
+  if (cells.some(isText)) return new JsonText(arrayText(cells));
+  return new JsonTree(plainValues(cells), totalSize(cells));
+}
+
+/**
+ * @param {string[]} keys
+ * @param {Cell[]} cells
+ */
+function mapCell(keys, cells) {
+  if (cells.some(isText) || keys.some(isAwkwardKey)) {
+    const entries = keys.map((key, i) => `${JSON.stringify(key)}:${cellText(cells[i])}`);
+    return new JsonText(`{${entries.join(",")}}`);
+  }
+  /** @type {Record<string, unknown>} */
+  const object = {};
+  for (let i = 0; i < keys.length; i++) object[keys[i]] = plainValue(cells[i]);
+  return new JsonTree(object, totalSize(keys) + totalSize(cells));
+}
+
+/**
+ * An object moves keys like "7" to the front, and takes "__proto__" for its prototype.
+ * @param {string} key
+ */
+function isAwkwardKey(key) {
+  const first = key.charCodeAt(0);
+  return (first >= 48 && first <= 57) || key === "__proto__";
 }
 
 /** @param {Cell} cell */
 function isText(cell) {
-  return typeof cell === "object" && cell !== null;
+  return cell instanceof JsonText;
+}
+
+/** @param {Cell} cell */
+function isTree(cell) {
+  return cell instanceof JsonTree;
+}
+
+/** @param {Cell} cell */
+function plainValue(cell) {
+  return isTree(cell) ? cell.value : cell;
+}
+
+/** @param {Cell[]} cells */
+function plainValues(cells) {
+  return cells.some(isTree) ? cells.map(plainValue) : cells;
 }
 
 /**
@@ -33,7 +91,15 @@ function isText(cell) {
  */
 function sizeBound(cell) {
   if (typeof cell === "string") return cell.length * 6 + 5;
-  return cell instanceof JsonText ? cell.text.length * 3 + 3 : MAX_PRIMITIVE_BYTES + 3;
+  if (isTree(cell)) return cell.size;
+  return isText(cell) ? cell.text.length * 3 + 3 : MAX_PRIMITIVE_BYTES + 3;
 }
 
-module.exports = { arrayText, cellText, JsonText, sizeBound };
+/** @param {Cell[]} cells */
+function totalSize(cells) {
+  let size = 5;
+  for (let i = 0; i < cells.length; i++) size += sizeBound(cells[i]);
+  return size;
+}
+
+module.exports = { arrayText, cellText, JsonText, listCell, mapCell, sizeBound };

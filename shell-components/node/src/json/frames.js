@@ -1,14 +1,12 @@
+const { ByteQueue } = require("../codec/byte-queue.js");
 const { parseExactly } = require("./parse.js");
 
 const LINE_FEED = 10;
 
 /** Turns the host's bytes into messages, however they are split between reads. */
 class FrameReader {
-  /**
-   * Bytes after the last line feed. Only whole lines are decoded, so no character is cut in two.
-   * @type {Buffer[]}
-   */
-  #partial = [];
+  /** Bytes after the last line feed. Only whole lines are decoded, so no character is cut in two. */
+  #unread = new ByteQueue();
   #text = "";
 
   /**
@@ -17,12 +15,9 @@ class FrameReader {
    */
   push(chunk) {
     const cut = chunk.lastIndexOf(LINE_FEED) + 1;
-    if (cut === 0) {
-      this.#partial.push(chunk);
-      return [];
-    }
-    const lines = Buffer.concat([...this.#partial, chunk.subarray(0, cut)]).toString();
-    this.#partial = [chunk.subarray(cut)];
+    this.#unread.add(chunk.subarray(0, cut));
+    const lines = cut > 0 ? this.#unread.take().toString() : "";
+    this.#unread.add(chunk.subarray(cut));
     const messages = [];
     for (const line of lines.split("\n")) {
       if (line === "end" || line === "end\r") {

@@ -1,8 +1,5 @@
 /** @import { Value } from "../../types/index.js" */
 
-// An integer of 16 digits or more. It can match inside a string too, which only costs time.
-const MAYBE_UNSAFE = /[[,:\s-]\d{16,}[,\]}\s]/;
-
 /**
  * JSON.parse, except that an integer beyond 2^53 becomes an exact BigInt.
  * @param {string} text an object or an array
@@ -10,9 +7,25 @@ const MAYBE_UNSAFE = /[[,:\s-]\d{16,}[,\]}\s]/;
  */
 function parseExactly(text) {
   const rounded = JSON.parse(text);
-  if (!MAYBE_UNSAFE.test(text)) return rounded;
+  if (!hasHugeNumber(rounded)) return rounded;
   const quoted = quoteLongIntegers(text);
   return quoted.length === text.length ? rounded : restore(rounded, JSON.parse(quoted));
+}
+
+/**
+ * Looks at values and not at text, so that a long string costs nothing.
+ * @param {Value} value
+ * @returns {boolean}
+ */
+function hasHugeNumber(value) {
+  if (typeof value === "number") return Math.abs(value) > Number.MAX_SAFE_INTEGER;
+  if (typeof value !== "object" || value === null) return false;
+  if (Array.isArray(value)) {
+    for (let i = 0; i < value.length; i++) if (hasHugeNumber(value[i])) return true;
+  } else {
+    for (const key in value) if (hasHugeNumber(value[key])) return true;
+  }
+  return false;
 }
 
 /** @param {string} text valid JSON */

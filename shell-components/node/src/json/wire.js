@@ -1,3 +1,4 @@
+const { ByteQueue } = require("../codec/byte-queue.js");
 const { ValueWriter } = require("../codec/value-writer.js");
 const { jsonCells } = require("./cell-form.js");
 const { arrayText, cellText } = require("./cells.js");
@@ -10,8 +11,7 @@ const { ValueReader } = require("./value-reader.js");
 /** Writes the child's messages as JSON. */
 class JsonWire {
   cells = jsonCells;
-  size = 0;
-  #frames = "";
+  #frames = new ByteQueue();
   #role;
   #values;
 
@@ -23,6 +23,10 @@ class JsonWire {
     this.#role = role;
     this.#values = new ValueWriter(jsonCells, offer.records, offer.maxDepth);
     this.reviver = new ValueReader(offer.records);
+  }
+
+  get size() {
+    return this.#frames.length;
   }
 
   /** @param {Row} row */
@@ -86,16 +90,12 @@ class JsonWire {
   }
 
   take() {
-    const frames = this.#frames;
-    this.#frames = "";
-    this.size = 0;
-    return frames;
+    return this.#frames.take();
   }
 
   /** @param {string} json */
   #add(json) {
-    this.#frames += frame(json);
-    this.size += json.length * 3 + 5;
+    this.#frames.addText(frame(json));
   }
 
   /** @param {Group} group */

@@ -1,3 +1,4 @@
+const { ByteQueue } = require("../codec/byte-queue.js");
 const { Entries } = require("./cell-form.js");
 const { toLong, writeSint64s } = require("./fields.js");
 const { Column, Lists, Records, Variant } = require("./tags.js");
@@ -7,6 +8,8 @@ const { Instant, writeTimestamp } = require("./timestamps.js");
 /** @import { Cell, Records as RecordTypes, Type } from "../protocol.js" */
 
 const MAX_COLUMN_DEPTH = 8;
+/** Text goes through here, because the Writer would read it twice to learn its length. */
+const joined = new ByteQueue();
 
 /** Writes cells as Variants or as a Column. */
 class CellWriter {
@@ -56,7 +59,8 @@ class CellWriter {
     const kind = sharedKind(cells, type);
     const mayNest = depth < MAX_COLUMN_DEPTH;
     if (kind === Variant.stringValue && !cells.some((text) => text.includes("\0"))) {
-      out.uint32(Column.joined).string(cells.join("\0"));
+      joined.addText(cells.join("\0"));
+      out.uint32(Column.joined).bytes(joined.take());
     } else if (kind === Variant.int32Value) out.uint32(Column.int32s).sint32s(cells);
     else if (kind === Variant.int64Value) writeSint64s(out, Column.int64s, cells);
     else if (kind === Variant.floatValue) out.uint32(Column.floats).floats(cells);

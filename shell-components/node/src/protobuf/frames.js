@@ -1,3 +1,4 @@
+const { ByteQueue } = require("../codec/byte-queue.js");
 const { endOf, runtime } = require("./fields.js");
 const { readHostMessage } = require("./host-messages.js");
 
@@ -5,8 +6,7 @@ const MAX_PREFIX_BYTES = 5;
 
 /** Turns the host's bytes into messages, however they are split between reads. */
 class FrameReader {
-  /** @type {Buffer[]} The start of an unfinished frame, joined only once it is whole. */
-  #partial = [];
+  #unread = new ByteQueue();
   #missing = 0;
 
   /**
@@ -14,10 +14,10 @@ class FrameReader {
    * @returns {unknown[]} the messages that the chunk completes
    */
   push(chunk) {
-    this.#partial.push(chunk);
+    this.#unread.add(chunk);
     this.#missing -= chunk.length;
     if (this.#missing > 0) return [];
-    const bytes = this.#partial.length === 1 ? chunk : Buffer.concat(this.#partial);
+    const { bytes } = this.#unread;
     const reader = runtime.Reader.create(bytes);
     const messages = [];
     let start = 0;
@@ -30,7 +30,7 @@ class FrameReader {
       if (message) messages.push(message);
       start = end;
     }
-    this.#partial = start < bytes.length ? [bytes.subarray(start)] : [];
+    this.#unread.drop(start);
     if (reader.pos === start) this.#missing = 0;
     return messages;
   }

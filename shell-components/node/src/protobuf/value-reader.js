@@ -6,8 +6,8 @@ const { readTimestamp } = require("./timestamps.js");
 /** @import { Value } from "../../types/index.js" */
 /** @typedef {{slice(from: number, to: number): Value[]}} Elements */
 
-/** Fewer bytes than this are copied, so that keeping them does not keep their whole message. */
-const MIN_SHARED_BYTES = 4096;
+/** Joined strings are decoded in pieces of about this size: V8 maps fresh pages for a huge one. */
+const PIECE_BYTES = 32 * 1024;
 
 /**
  * Reads one whole value: a Variant whose tag has been read, and those that are its parts.
@@ -90,7 +90,7 @@ function readColumn(reader) {
     const tag = reader.uint32();
     if (tag === Column.variants) values.push(readVariant(reader, tag));
     else if (tag === Column.blobs) values.push(readBytes(reader));
-    else if (tag === Column.joined) values = reader.string().split("\0");
+    else if (tag === Column.joined) values = readJoined(reader);
     else if (tag === Column.int32s) reader.sint32s(values);
     else if (tag === Column.int64s) readSint64s(reader, values);
     else if (tag === Column.floats) reader.floats(values);
@@ -172,8 +172,19 @@ function readRecords(reader) {
 
 /** @param {Reader} reader */
 function readBytes(reader) {
-  const bytes = reader.bytes();
-  return bytes.length < MIN_SHARED_BYTES ? Buffer.from(bytes) : bytes;
+  return Buffer.from(reader.bytes());
+}
+
+/** @param {Reader} reader */
+function readJoined(reader) {
+  const bytes = /** @type {Buffer} */ (reader.bytes());
+  const pieces = [];
+  for (let start = 0, end = 0; start <= bytes.length; start = end + 1) {
+    end = bytes.indexOf(0, start + PIECE_BYTES);
+    if (end < 0) end = bytes.length;
+    pieces.push(bytes.toString("utf8", start, end).split("\0"));
+  }
+  return pieces[0].concat(...pieces.slice(1));
 }
 
 /**

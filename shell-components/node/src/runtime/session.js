@@ -93,7 +93,7 @@ class Session {
     }
     const anchors = Array.isArray(tracking) ? tracking.length : 1;
     const overhead = ENVELOPE_BYTES + ANCHOR_BYTES * anchors + 6 * row.stream.wireName.length;
-    if (this.codec.size + row.size + overhead > this.#flushBytes) {
+    if (this.codec.size + row.size + overhead > this.#maxFrameBytes) {
       this.flush();
       const room = this.#maxFrameBytes - overhead;
       const sizes = row.size > room ? this.codec.measure(row) : [];

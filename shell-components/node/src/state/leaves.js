@@ -1,4 +1,4 @@
-const { keepOriginal, originalOf } = require("../codec/dates.js");
+const { copyLeaf } = require("../codec/dates.js");
 const { Refusal } = require("../streams/refusal.js");
 const { aboutKey } = require("./entry.js");
 const { isLeaf } = require("./text.js");
@@ -40,18 +40,6 @@ class Leaf {
     else this.stored.set(/** @type {Uint8Array} */ (content));
     this.saved = content;
   }
-}
-
-/**
- * @param {Date | Uint8Array} leaf
- * @returns {Date | Uint8Array}
- */
-function copyLeaf(leaf) {
-  if (!(leaf instanceof Date)) return Buffer.from(leaf);
-  const copy = new Date(leaf);
-  const original = Number.isNaN(Number(leaf)) ? undefined : originalOf(leaf);
-  if (original) keepOriginal(copy, original);
-  return copy;
 }
 
 /** The leaves that a component has had in its hands, and may have changed. */
@@ -133,4 +121,4 @@ function holds(value, leaf) {
   return Object.values(value).some((member) => holds(member, leaf));
 }
 
-module.exports = { copyLeaf, holds, Leaf, Leaves };
+module.exports = { holds, Leaf, Leaves };

@@ -1,8 +1,9 @@
 const { checkString } = require("../codec/checks.js");
+const { copyLeaf } = require("../codec/dates.js");
 const { Refusal } = require("../streams/refusal.js");
 const { aboutKey } = require("./entry.js");
 const { ABSENT, Journal, put } = require("./journal.js");
-const { copyLeaf, holds, Leaf, Leaves } = require("./leaves.js");
+const { holds, Leaf, Leaves } = require("./leaves.js");
 const { isLeaf, isPlain, valueText } = require("./text.js");
 const { View } = require("./view.js");
 

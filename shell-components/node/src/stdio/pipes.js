@@ -1,15 +1,20 @@
-const { closeSync, openSync, writeSync } = require("node:fs");
+const { closeSync, fstatSync, openSync, writeSync } = require("node:fs");
+const { Socket } = require("node:net");
 const { inspect } = require("node:util");
 
 /** @import { Value } from "../../types/index.js" */
 
+const STDIN = 0;
 const STDOUT = 1;
 const STDERR = 2;
 const HOST_CHECK_MILLIS = 500;
+const READ_BYTES = 1 << 20;
 const never = new Int32Array(new SharedArrayBuffer(4));
 
 /** The link to a host at the other end of standard input and output. */
 class Pipes {
+  /** @type {import("node:stream").Readable | undefined} */
+  #input;
   #output = STDOUT;
   #isBroken = false;
   /** @type {NodeJS.Timeout | undefined} */
@@ -19,6 +24,21 @@ class Pipes {
   constructor() {
     // Node makes pipes non-blocking. Blocking wakes the moment that the host has made room.
     /** @type {Value} */ (process.stdout)._handle?.setBlocking?.(true);
+  }
+
+  /** @param {(chunk: Buffer) => void} receive must keep no hold on the chunk */
+  listen(receive) {
+    const stdin = fstatSync(STDIN);
+    if (stdin.isFIFO() || stdin.isSocket()) {
+      // process.stdin would allocate a buffer for each read.
+      const buffer = Buffer.allocUnsafe(READ_BYTES);
+      const callback = (/** @type {number} */ length) => void receive(buffer.subarray(0, length));
+      const options = { fd: STDIN, writable: false, onread: { buffer, callback } };
+      this.#input = new Socket(/** @type {Value} */ (options));
+    } else {
+      this.#input = process.stdin.on("data", receive);
+    }
+    return this.#input;
   }
 
   /**
@@ -55,10 +75,10 @@ class Pipes {
     clearInterval(this.#hostCheck);
     this.#hostCheck = undefined;
     if (!paused) {
-      process.stdin.resume();
+      this.#input?.resume();
       return;
     }
-    process.stdin.pause();
+    this.#input?.pause();
     // A paused stream does not report its end.
     this.#hostCheck = setInterval(() => {
       if (process.ppid !== this.#host) this.close();

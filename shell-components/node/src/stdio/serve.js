@@ -57,7 +57,7 @@ function serve(component, role) {
     return started.loop;
   };
 
-  process.stdin.on("data", (/** @type {Buffer} */ chunk) => {
+  const input = link.listen((chunk) => {
     try {
       const messages = reader.push(chunk);
       if (messages.length === 0) return;
@@ -67,8 +67,8 @@ function serve(component, role) {
       link.close({ error });
     }
   });
-  process.stdin.on("error", () => link.close());
-  process.stdin.on("end", () => {
+  input.on("error", () => link.close());
+  input.on("end", () => {
     setTimeout(() => link.close(), GRACE_MILLIS);
     if (loop) loop.end();
     else link.close();

@@ -17,6 +17,8 @@ function pickMembers(record, members) {
   if (!isMap && Object.prototype.toString.call(record) !== "[object Object]") {
     throw Refusal.expected("an object or a Map", record);
   }
+  const keys = isMap ? [...record.keys()] : Object.keys(record);
+  if (!isMap && areNamesOf(keys, members)) return Object.values(record);
   const values = members.map(({ name, type }) => {
     if (isMap ? record.has(name) : hasMember(record, name)) {
       return isMap ? record.get(name) : record[name];
@@ -25,12 +27,22 @@ function pickMembers(record, members) {
     throw Refusal.within(new Refusal("is missing"), name);
   });
   let position = 0;
-  for (const key of isMap ? record.keys() : Object.keys(record)) {
+  for (const key of keys) {
     if (members[position++]?.name !== key && !members.some(({ name }) => name === key)) {
       throw Refusal.within(new Refusal("is not declared"), String(key));
     }
   }
   return values;
+}
+
+/**
+ * @param {string[]} keys
+ * @param {Field[]} members
+ */
+function areNamesOf(keys, members) {
+  if (keys.length !== members.length) return false;
+  for (let i = 0; i < keys.length; i++) if (keys[i] !== members[i].name) return false;
+  return true;
 }
 
 /**
