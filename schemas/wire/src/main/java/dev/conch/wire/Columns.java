@@ -3,6 +3,7 @@ package dev.conch.wire;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.protobuf.ByteString;
+import com.google.protobuf.UnknownFieldSet;
 import com.google.protobuf.UnsafeByteOperations;
 import dev.conch.streams.Containers;
 import dev.conch.wire.proto.Proto.Column;
@@ -35,10 +36,7 @@ final class Columns {
     if (first instanceof String && areJoinable(values)) {
       @SuppressWarnings("unchecked")
       List<String> strings = (List<String>) values;
-      // As bytes, the text is encoded once, and not also to find its length.
-      column.setJoinedBytes(
-          UnsafeByteOperations.unsafeWrap(
-              String.join(String.valueOf(SEPARATOR), strings).getBytes(UTF_8)));
+      column.setUnknownFields(joined(strings));
     } else if (all(values, Long.class)) {
       values.forEach(value -> column.addInt64S((Long) value));
     } else if (all(values, Double.class)) {
@@ -61,6 +59,21 @@ final class Columns {
       column.addAllVariants(Variants.write(values));
     }
     return column.build();
+  }
+
+  /**
+   * The field {@code joined}, given by its number. The setter for a string goes over the text
+   * twice, and the one for bytes checks the UTF-8 that has just been made.
+   */
+  private static UnknownFieldSet joined(List<String> strings) {
+    byte[] text = String.join(String.valueOf(SEPARATOR), strings).getBytes(UTF_8);
+    return UnknownFieldSet.newBuilder()
+        .addField(
+            Column.JOINED_FIELD_NUMBER,
+            UnknownFieldSet.Field.newBuilder()
+                .addLengthDelimited(UnsafeByteOperations.unsafeWrap(text))
+                .build())
+        .build();
   }
 
   private static boolean all(List<?> values, Class<?> kind) {

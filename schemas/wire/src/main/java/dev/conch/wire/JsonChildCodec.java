@@ -152,15 +152,12 @@ final class JsonChildCodec extends ChildCodec {
       }
       out.writeEndArray();
       if (sorted.order().length > 0) {
-        field(out, "order", sorted.order());
+        out.writeFieldName("order");
+        out.writeArray(sorted.order(), 0, sorted.order().length);
       }
     }
-    if (!reply.acks().isEmpty()) {
-      field(out, "ack", reply.acks().ranges());
-    }
-    if (!reply.fails().isEmpty()) {
-      field(out, "fail", reply.fails().ranges());
-    }
+    ranges(out, "ack", reply.acks());
+    ranges(out, "fail", reply.fails());
     if (reply.worked() > 0) {
       field(out, "worked", reply.worked());
     }
@@ -170,9 +167,7 @@ final class JsonChildCodec extends ChildCodec {
     if (reply.state() != null) {
       field(out, "state", reply.state());
     }
-    if (!reply.applied().isEmpty()) {
-      field(out, "applied", reply.applied().ranges());
-    }
+    ranges(out, "applied", reply.applied());
     if (reply.commit()) {
       field(out, "commit", true);
     }
@@ -186,7 +181,11 @@ final class JsonChildCodec extends ChildCodec {
     field(out, "count", group.emits().size());
     out.writeArrayFieldStart("columns");
     for (int column = 0; column < first.values().size(); column++) {
-      JsonValues.write(out, group.column(column));
+      out.writeStartArray();
+      for (Emit emit : group.emits()) {
+        JsonValues.write(out, emit.values().get(column));
+      }
+      out.writeEndArray();
     }
     out.writeEndArray();
     if (group.any(emit -> !emit.anchors().isEmpty())) {
@@ -246,6 +245,13 @@ final class JsonChildCodec extends ChildCodec {
     JsonGenerator out = start(bytes);
     field(out, "command", "finish");
     finish(out);
+  }
+
+  private static void ranges(JsonGenerator out, String name, Ids ids) throws IOException {
+    if (!ids.isEmpty()) {
+      out.writeFieldName(name);
+      out.writeArray(ids.ranges(), 0, ids.ranges().length);
+    }
   }
 
   private static void destination(JsonGenerator out, Emit emit) throws IOException {

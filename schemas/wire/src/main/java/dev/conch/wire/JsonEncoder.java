@@ -2,6 +2,7 @@ package dev.conch.wire;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.io.SerializedString;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -13,7 +14,14 @@ import org.jspecify.annotations.Nullable;
 final class JsonEncoder implements Encoder {
   static final JsonFactory FACTORY =
       JsonValues.factory(Limits.DEFAULT.maxDepth()).setRootValueSeparator(null);
-  static final String END = "\nend\n";
+  static final SerializedString END = new SerializedString("\nend\n");
+
+  // The keys that come with every classic tuple are encoded once.
+  private static final SerializedString ID = new SerializedString("id");
+  private static final SerializedString COMPONENT = new SerializedString("comp");
+  private static final SerializedString STREAM = new SerializedString("stream");
+  private static final SerializedString TASK = new SerializedString("task");
+  private static final SerializedString TUPLE = new SerializedString("tuple");
 
   @Override
   public void encode(ToChild message, Form form, ByteArrayOutputStream bytes) {
@@ -95,11 +103,16 @@ final class JsonEncoder implements Encoder {
       List<? extends @Nullable Object> values)
       throws IOException {
     out.writeStartObject();
-    out.writeStringField("id", Long.toString(id));
-    out.writeStringField("comp", component);
-    out.writeStringField("stream", stream);
-    out.writeNumberField("task", task);
-    out.writeArrayFieldStart("tuple");
+    out.writeFieldName(ID);
+    out.writeString(Long.toString(id));
+    out.writeFieldName(COMPONENT);
+    out.writeString(component);
+    out.writeFieldName(STREAM);
+    out.writeString(stream);
+    out.writeFieldName(TASK);
+    out.writeNumber(task);
+    out.writeFieldName(TUPLE);
+    out.writeStartArray();
     for (Object value : values) {
       JsonValues.write(out, value);
     }

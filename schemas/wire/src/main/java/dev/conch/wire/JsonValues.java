@@ -1,5 +1,7 @@
 package dev.conch.wire;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParseException;
@@ -17,12 +19,12 @@ import java.io.IOException;
 import java.lang.reflect.Array;
 import java.math.BigDecimal;
 import java.time.Instant;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.Collection;
 import java.util.Date;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +36,8 @@ public final class JsonValues {
   private static final long BELOW_FLOAT = 0x1FFFFFFFL;
 
   private static final long HALF_A_FLOAT = 0x10000000L;
+
+  private static final int USUAL_DEPTH = 4;
 
   private JsonValues() {}
 
@@ -67,6 +71,47 @@ public final class JsonValues {
     if (token == null) {
       throw new JsonParseException(in, "Unexpected end of input");
     }
+    Object root = begin(in, token);
+    if (token.isStructStart()) {
+      fill(in, requireNonNull(root));
+    }
+    return root;
+  }
+
+  /** A loop: the JIT takes long over a recursion, since it copies the parser into every level. */
+  @SuppressWarnings("unchecked") // As begin made them.
+  private static void fill(JsonParser in, Object root) throws IOException {
+    ArrayDeque<Object> outer = new ArrayDeque<>(USUAL_DEPTH);
+    Object open = root;
+    String key = "";
+    while (open != null) {
+      JsonToken token = in.nextToken();
+      if (token == JsonToken.FIELD_NAME) {
+        key = in.currentName();
+      } else if (token.isStructEnd()) {
+        open = outer.pollLast();
+      } else {
+        Object value = begin(in, token);
+        if (open instanceof ArrayList<?> list) {
+          ((ArrayList<@Nullable Object>) list).add(value);
+        } else {
+          HashMap<String, @Nullable Object> map = (HashMap<String, @Nullable Object>) open;
+          int size = map.size();
+          map.put(key, value);
+          if (map.size() == size) {
+            throw new JsonParseException(in, "Duplicate key '" + key + "'");
+          }
+        }
+        if (token.isStructStart()) {
+          outer.addLast(open);
+          open = value;
+        }
+      }
+    }
+  }
+
+  /** A scalar, or a list or map that is still empty. */
+  private static @Nullable Object begin(JsonParser in, JsonToken token) throws IOException {
     return switch (token) {
       case VALUE_STRING -> in.getText();
       case VALUE_NUMBER_INT ->
@@ -77,25 +122,8 @@ public final class JsonValues {
       case VALUE_TRUE -> true;
       case VALUE_FALSE -> false;
       case VALUE_NULL -> null;
-      case START_ARRAY -> {
-        List<@Nullable Object> list = new ArrayList<>();
-        while (in.nextToken() != JsonToken.END_ARRAY) {
-          list.add(read(in));
-        }
-        yield list;
-      }
-      case START_OBJECT -> {
-        Map<String, @Nullable Object> map = new HashMap<>();
-        for (String key = in.nextFieldName(); key != null; key = in.nextFieldName()) {
-          in.nextToken();
-          int size = map.size();
-          map.put(key, read(in));
-          if (map.size() == size) {
-            throw new JsonParseException(in, "Duplicate key '" + key + "'");
-          }
-        }
-        yield map;
-      }
+      case START_ARRAY -> new ArrayList<>();
+      case START_OBJECT -> new HashMap<>();
       default -> throw new JsonParseException(in, "Unexpected " + token);
     };
   }

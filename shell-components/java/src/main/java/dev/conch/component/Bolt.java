@@ -106,8 +106,7 @@ public abstract class Bolt<S> extends Component<S> {
       for (InputTuple received : batch.tuples()) {
         Tuple tuple = new Tuple(id++, received, streams().input(received.source()));
         if (outbox.transaction == null) {
-          work(tuple);
-          outbox.worked();
+          work(tuple, outbox);
         } else {
           work(tuple, outbox.transaction);
         }
@@ -134,24 +133,24 @@ public abstract class Bolt<S> extends Component<S> {
     }
   }
 
-  private void work(Tuple tuple) {
+  private void work(Tuple tuple, Outbox outbox) {
+    boolean threw = false;
     current = tuple;
     try {
       processTuple(tuple);
-      if (autoAck) {
-        ack(tuple);
-      }
     } catch (Throwable e) {
       survive(e);
-      if (autoFail) {
-        fail(tuple);
-      }
+      threw = true;
     } finally {
       current = null;
     }
-    if (tuple.isTick()) {
+    // Taking the lock costs as much as both steps.
+    synchronized (outbox) {
       // Storm's own host keeps every tick until it is acked.
-      ack(tuple);
+      if (tuple.isTick() || (threw ? autoFail : autoAck)) {
+        outbox.settle(tuple, tuple.isTick() || !threw);
+      }
+      outbox.worked();
     }
   }
 
