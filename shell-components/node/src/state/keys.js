@@ -54,7 +54,11 @@ class Keys {
     if (typeof type === "object" && "optional" in type) {
       return this.#normal(value, type.optional, depth);
     }
-    if (typeof value === "number") return (type === "float" ? Math.fround(value) : value) + 0;
+    if (typeof value === "number") {
+      if (type === "float") return Math.fround(value);
+      // A grouping can send -0.0 and 0.0 to different tasks, so they have to stay two keys.
+      return this.#types.length > 0 && type !== "int" && type !== "long" ? value : value + 0;
+    }
     if (typeof value === "bigint")
       return Number.isSafeInteger(Number(value)) ? Number(value) : value;
     if (typeof value !== "object" || value === null || isLeaf(value)) return value;

@@ -69,7 +69,7 @@ class Store {
   #findOther(key) {
     try {
       const normal = this.#keys.normal(key);
-      return isObject(normal) ? this.#byText.get(valueText(normal)) : this.#byScalar.get(normal);
+      return needsText(normal) ? this.#byText.get(valueText(normal)) : this.#byScalar.get(normal);
     } catch (error) {
       throw aboutKey(key, error, "use");
     }
@@ -239,7 +239,7 @@ class Store {
     try {
       const entry = new Entry(copyOf(this.#keys.normal(key)));
       this.#keys.check(entry.key);
-      const text = isObject(entry.key) ? valueText(entry.key) : undefined;
+      const text = needsText(entry.key) ? valueText(entry.key) : undefined;
       if (text === undefined) this.#byScalar.set(entry.key, entry);
       else this.#byText.set(text, entry);
       entry.bytes = 2 * VALUE_BYTES + CHARACTER_BYTES * (text ?? String(entry.key)).length;
@@ -253,7 +253,7 @@ class Store {
   /** @param {Entry} entry */
   #drop(entry) {
     entry.isGone = true;
-    if (isObject(entry.key)) this.#byText.delete(valueText(entry.key));
+    if (needsText(entry.key)) this.#byText.delete(valueText(entry.key));
     else this.#byScalar.delete(entry.key);
     this.#lastKey = undefined;
   }
@@ -265,6 +265,14 @@ function hasPlainValue(entry) {
   if (!isObject(entry.value) || entry.isTouched) return isPlain(entry.value);
   entry.isPlain ||= isPlain(entry.value);
   return entry.isPlain;
+}
+
+/**
+ * Whether a Map would compare the key wrongly.
+ * @param {unknown} key
+ */
+function needsText(key) {
+  return isObject(key) || Object.is(key, -0);
 }
 
 /** @param {unknown} value */
