@@ -50,7 +50,7 @@ final class AnswerKey {
     int order = orders.size() > 1 && stream.equals(Job.OTHER_STREAM) ? 1 : 0;
     long place = places[task][order]++;
     Output due = orders.get(order).apply(place);
-    if (!same(due.values(), output.getValues())) {
+    if (!sameElements(due.values(), output.getValues())) {
       return "output %d is %s, not %s"
           .formatted(place + 1, show(output.getValues()), show(due.values()));
     } else if (!stream.equals(due.stream())) {
@@ -91,11 +91,7 @@ final class AnswerKey {
     } else if (due instanceof Long number && got instanceof Integer small) {
       return number == small.longValue();
     } else if (due instanceof List<?> list && got instanceof List<?> other) {
-      boolean same = list.size() == other.size();
-      for (int i = 0; same && i < list.size(); i++) {
-        same = same(list.get(i), other.get(i));
-      }
-      return same;
+      return sameElements(list, other);
     } else if (due instanceof Map<?, ?> map && got instanceof Map<?, ?> other) {
       for (Map.Entry<?, ?> member : map.entrySet()) {
         if (!same(member.getValue(), other.get(member.getKey()))) {
@@ -105,6 +101,14 @@ final class AnswerKey {
       return map.size() == other.size();
     }
     return Objects.deepEquals(due, got);
+  }
+
+  private static boolean sameElements(List<?> due, List<?> got) {
+    boolean same = due.size() == got.size();
+    for (int i = 0; same && i < due.size(); i++) {
+      same = same(due.get(i), got.get(i));
+    }
+    return same;
   }
 
   private static String show(List<Object> values) {

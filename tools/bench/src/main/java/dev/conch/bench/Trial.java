@@ -30,7 +30,8 @@ record Trial(Bench bench, Entry entry, @Nullable StateStore store, @Nullable Pac
 
   private Duration warmup() {
     Client client = entry.contender().client;
-    double share = client == null ? Client.Language.PYTHON.warmup : client.language.warmup;
+    // The Java bolt runs in this JVM, where most of its code is compiled already.
+    double share = client == null ? 1 : client.language.warmup;
     // Each child compiles for itself, on the same few cores.
     int crowding = entry.variant().tasks() > 1 ? 2 : 1;
     return Duration.ofNanos((long) (bench.warmup().toNanos() * share * crowding));

@@ -74,7 +74,7 @@ record TrialTopology(Entry entry, Clients clients, @Nullable StateStore store) {
 
   /** Unlike a shuffle, this lets the referee know what each task got. */
   private static final class InTurn implements CustomStreamGrouping {
-    private transient List<List<Integer>> choices;
+    private List<List<Integer>> choices = List.of();
     private long turn;
 
     @Override

@@ -71,8 +71,8 @@ final class BenchCommand implements Callable<Integer> {
       description = "Time not counted, for Node. Python gets less and Java more. Default: 1.")
   private double warmup = 1;
 
-  @Option(names = "--measure", paramLabel = "SECONDS", description = "Time counted. Default: 0.8.")
-  private double measure = 0.8;
+  @Option(names = "--measure", paramLabel = "SECONDS", description = "Time counted. Default: 0.7.")
+  private double measure = 0.7;
 
   @Option(names = "--chart", paramLabel = "FILE.svg", description = "Draws the shares of Java.")
   private @Nullable Path chart;
