@@ -88,7 +88,7 @@ class ColumnRunner extends BoltRunner {
     } finally {
       this.current = this.#inputs = this.#held = null;
     }
-    for (const { row, tracking, options } of held ?? []) super.send(row, tracking, options);
+    for (const { row, tracking, options } of held ?? []) this.#session.add(row, tracking, options);
     return transactions?.end();
   }
 

@@ -81,6 +81,20 @@ class Session {
    * @returns {Promise<number[]> | undefined}
    */
   emit(row, tracking, options) {
+    const taskIds = this.add(row, tracking, options);
+    // A transaction holds the emit, so there is nothing new to send.
+    if (!this.codec.transactions?.isInHandler) this.flushIfDue();
+    return taskIds;
+  }
+
+  /**
+   * An emit with no look at the clock, for a caller that soon calls `answerIfDue`.
+   * @param {Row | Refusal} row
+   * @param {Tracking} tracking
+   * @param {EmitOptions | undefined} options
+   * @returns {Promise<number[]> | undefined}
+   */
+  add(row, tracking, options) {
     if (row instanceof Refusal) return this.#refuse(row, tracking, options);
     if (options?.needTaskIds && this.codec.transactions) {
       throw new TypeError(
@@ -103,7 +117,7 @@ class Session {
     }
     const asksHost = Boolean(options?.needTaskIds) && task === undefined;
     this.codec.emit(row, tracking, task, asksHost);
-    this.flushIfDue();
+    if (this.codec.size > this.#flushBytes) this.flush();
     if (!options?.needTaskIds) return undefined;
     if (task !== undefined) return Promise.resolve([task]);
     this.#link.throttle(false);

@@ -85,10 +85,10 @@ class Transactions {
     const hasChanged = this.store.keep();
     this.#close();
     if (this.#settled.length > 0) this.#settled = [];
-    if (this.#held.length > 0) {
-      for (const send of this.#held) send();
-      this.#held = [];
-    }
+    const held = this.#held;
+    for (let i = 0; i < held.length; i++) held[i]();
+    // Unlike a new array, or a length of 0, this keeps the room for the next handler.
+    while (held.length > 0) held.pop();
     return hasChanged;
   }
 
