@@ -4,6 +4,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.storm.Config;
@@ -45,15 +46,24 @@ record ClientSettings(Map<String, Object> storm, List<Address> seeds, boolean tl
     System.setProperty("storm.conf.file", name);
     try {
       return of(Utils.readStormConfig(), nimbus);
-    } catch (MarkedYAMLException e) {
-      // The whole message quotes the line, which may hold a password.
-      throw ClusterFault.badInput(
-          name + ":" + (e.getProblemMark().getLine() + 1) + ": " + e.getProblem());
-    } catch (ClassCastException e) {
-      throw ClusterFault.badInput(name + " is not a map of settings, such as nimbus.seeds: [HOST]");
+    } catch (ExceptionInInitializerError e) {
+      // Utils reads the file as its class is loaded, so the first call fails this way.
+      throw unusable(name, Objects.requireNonNullElse(e.getCause(), e));
     } catch (RuntimeException e) {
-      throw ClusterFault.badInput("cannot use " + name + ": " + e.getMessage());
+      throw unusable(name, e);
     }
+  }
+
+  private static ClusterFault unusable(String name, Throwable cause) {
+    if (cause instanceof MarkedYAMLException e) {
+      // The whole message quotes the line, which may hold a password.
+      return ClusterFault.badInput(
+          name + ":" + (e.getProblemMark().getLine() + 1) + ": " + e.getProblem());
+    } else if (cause instanceof ClassCastException) {
+      return ClusterFault.badInput(
+          name + " is not a map of settings, such as nimbus.seeds: [HOST]");
+    }
+    return ClusterFault.badInput("cannot use " + name + ": " + cause.getMessage());
   }
 
   private static ClientSettings of(Map<String, Object> storm, @Nullable String nimbus)
@@ -61,9 +71,14 @@ record ClientSettings(Map<String, Object> storm, List<Address> seeds, boolean tl
     // By default Storm tries a refused connection again for a minute.
     storm.put(Config.STORM_NIMBUS_RETRY_TIMES, 0);
     boolean tls = ObjectReader.getBoolean(storm.get(Config.NIMBUS_THRIFT_CLIENT_USE_TLS), false);
-    int port =
-        ObjectReader.getInt(
-            storm.get(tls ? Config.NIMBUS_THRIFT_TLS_PORT : Config.NIMBUS_THRIFT_PORT));
+    String portKey = tls ? Config.NIMBUS_THRIFT_TLS_PORT : Config.NIMBUS_THRIFT_PORT;
+    // A key with no value takes away Storm's default.
+    for (String key : List.of(portKey, Config.STORM_THRIFT_TRANSPORT_PLUGIN)) {
+      if (storm.get(key) == null) {
+        throw new IllegalArgumentException(key + " is empty");
+      }
+    }
+    int port = ObjectReader.getInt(storm.get(portKey));
     List<Address> seeds =
         nimbus != null
             ? List.of(Address.parse(nimbus, port))

@@ -2,6 +2,7 @@ package dev.conch.cli.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.conch.cli.ConchProcess;
 import dev.conch.cli.inspect.Answer;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -114,6 +115,8 @@ class ConnectionTest {
       value = {
         "password: hunter2: x | storm.yaml:1: mapping values are not allowed here",
         "just words | is not a map of settings",
+        "nimbus.thrift.port: | nimbus.thrift.port is empty",
+        "storm.thrift.transport: | storm.thrift.transport is empty",
         "nimbus.seeds: [] | nimbus.seeds is empty"
       })
   void aBrokenFileIsExplainedButNotQuoted(String text, String message) throws IOException {
@@ -121,6 +124,18 @@ class ConnectionTest {
 
     assertThat(answer.err()).contains(message).doesNotContain("hunter2");
     assertThat(answer.status()).isEqualTo(2);
+  }
+
+  /** In a process of its own, since the tests' JVM has loaded Storm's classes already. */
+  @Test
+  void aBrokenFileIsExplainedWhenStormReadsItAsItLoads() throws Exception {
+    yaml("password: hunter2: x");
+    ConchProcess.Result result = ConchProcess.run(folder, "status", "--config", "storm.yaml");
+
+    assertThat(result.err())
+        .contains("storm.yaml:1: mapping values are not allowed here")
+        .doesNotContain("hunter2", "Exception");
+    assertThat(result.status()).isEqualTo(2);
   }
 
   @ParameterizedTest
