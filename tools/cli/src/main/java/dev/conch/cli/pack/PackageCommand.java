@@ -3,6 +3,7 @@ package dev.conch.cli.pack;
 import dev.conch.cli.VarOption;
 import dev.conch.cli.console.Logging;
 import dev.conch.streams.file.InvalidFileException;
+import dev.conch.topology.packed.Submit;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
@@ -36,7 +37,11 @@ public final class PackageCommand implements Callable<Integer> {
     Logging.install(false);
     PrintWriter err = spec.commandLine().getErr();
     try {
-      Packager.pack(file, vars.values(), jar).forEach(spec.commandLine().getOut()::println);
+      PrintWriter out = spec.commandLine().getOut();
+      Packager.pack(file, vars.values(), jar).forEach(out::println);
+      out.println("wrote %s (%d MB)".formatted(jar, Math.round(jar.toFile().length() / 1e6)));
+      out.println(
+          "run it with 'conch submit', or: storm jar " + jar + " " + Submit.class.getName());
       return ExitCode.OK;
     } catch (InvalidFileException e) {
       err.println(e.getMessage());

@@ -16,7 +16,6 @@ import dev.conch.topology.TopologySpec;
 import dev.conch.topology.files.FileChecks;
 import dev.conch.topology.packed.Layout;
 import dev.conch.topology.packed.PackedTopology;
-import dev.conch.topology.packed.Submit;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
@@ -190,7 +189,5 @@ public final class Packager {
     } finally {
       partial.toFile().delete();
     }
-    listing.add("wrote %s (%d MB)".formatted(jar, Math.round(Files.size(jar) / 1e6)));
-    listing.add("run it with 'conch submit', or: storm jar " + jar + " " + Submit.class.getName());
   }
 }

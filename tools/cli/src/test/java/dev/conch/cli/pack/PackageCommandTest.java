@@ -333,7 +333,8 @@ class PackageCommandTest {
             inputs: [{from: lines}]
             tables: {countries: {path: ../countries.csv, record: Country, key: code}}
         """);
-    assertThat(packWell().out()).contains("started from the jar: join");
+    assertThat(packWell().out())
+        .contains("started from the jar: join", "run it with 'conch submit'");
     assertThat(entries().keySet())
         .contains(
             "org/apache/kafka/clients/consumer/KafkaConsumer.class",
