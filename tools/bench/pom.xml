@@ -30,6 +30,15 @@
       <groupId>org.hdrhistogram</groupId>
       <artifactId>HdrHistogram</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.apache.storm</groupId>
+      <artifactId>storm-server</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.conch</groupId>
+      <artifactId>conch-kafka</artifactId>
+      <version>${project.version}</version>
+    </dependency>
   </dependencies>
 
   <build>

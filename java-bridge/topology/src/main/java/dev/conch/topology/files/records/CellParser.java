@@ -1,5 +1,6 @@
 package dev.conch.topology.files.records;
 
+import com.fasterxml.jackson.core.io.NumberInput;
 import dev.conch.streams.Column;
 import dev.conch.streams.Conformer;
 import dev.conch.streams.Schema;
@@ -120,7 +121,9 @@ final class CellParser {
     }
     String plain = text.replace(',', '.');
     Number number =
-        type == Type.Scalar.FLOAT ? (Number) Float.valueOf(plain) : Double.valueOf(plain);
+        type == Type.Scalar.FLOAT
+            ? (Number) NumberInput.parseFloat(plain, true)
+            : (Number) NumberInput.parseDouble(plain, true);
     if (Double.isInfinite(number.doubleValue())) {
       throw new ValueException(quote(text) + " is out of range for " + type);
     }

@@ -1,0 +1,40 @@
+package dev.conch.bench.commands;
+
+import java.util.List;
+import java.util.Locale;
+
+/** What can be timed. {@code toString} spells it as the command line does. */
+public enum Part {
+  WORD_COUNT(WordCount::rows),
+  START(Starts::run),
+  VALIDATE(Starts::validate),
+  TRY(Starts::tryOne),
+  FILE_SOURCE(FileStages::sources),
+  FILE_SINK(FileStages::sinks),
+  KAFKA(KafkaStages::rows),
+  ENRICHMENT(Enrichment::run),
+  TABLE(Enrichment::table),
+  PACKAGE(Tools::pack),
+  CONFORM(Tools::conform);
+
+  private interface Setup {
+    List<Row> rows(Workspace work) throws Exception;
+  }
+
+  @SuppressWarnings("ImmutableEnumChecker") // Each is a static method.
+  private final Setup setup;
+
+  Part(Setup setup) {
+    this.setup = setup;
+  }
+
+  /** Makes the inputs, which is not timed. */
+  List<Row> prepare(Workspace work) throws Exception {
+    return setup.rows(work);
+  }
+
+  @Override
+  public String toString() {
+    return name().toLowerCase(Locale.ROOT).replace('_', '-');
+  }
+}
