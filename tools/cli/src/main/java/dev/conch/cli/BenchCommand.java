@@ -32,6 +32,7 @@ import picocli.CommandLine.Spec;
 
 @Command(
     name = "bench",
+    subcommands = BenchCommandsCommand.class,
     description = "Times the same work in Java, on Storm's stock host and on Conch.",
     footer = "With none of --workloads, --contenders and --variants, a chosen set is run.",
     sortOptions = false)
