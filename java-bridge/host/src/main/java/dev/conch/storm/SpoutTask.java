@@ -1,4 +1,9 @@
 package dev.conch.storm;
+import static java.util.Objects.requireNonNullElse;
+import org.jspecify.annotations.Nullable;
+import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.Queue;
 
 import dev.conch.process.ChildFault;
 import dev.conch.process.SpoutConversation;
@@ -21,9 +26,13 @@ import org.apache.storm.task.TopologyContext;
  * nextTuple}: Storm stops calling that at the pending cap.
  */
 final class SpoutTask extends HostTask<LongConsumer> {
+  private static final long MAX_WAIT_NANOS = 1_000_000;
+
   private final SpoutOutputCollector collector;
   private final SpoutConversation conversation;
-  private final BlockingQueue<List<Outgoing>> outbox = new LinkedBlockingQueue<>();
+  private final Queue<List<Outgoing>> outbox = new ConcurrentLinkedQueue<>();
+  private volatile @Nullable Thread emitter;
+  private boolean urgent;
   private Iterator<Outgoing> emitting = Collections.emptyIterator();
   private volatile boolean answerExpected;
 
@@ -34,8 +43,14 @@ final class SpoutTask extends HostTask<LongConsumer> {
       SpoutOutputCollector collector) {
     super(ConchSpout.class, spec, List.of(), conf, context);
     this.collector = collector;
-    conversation = new SpoutConversation(handshake, settings, supervisor, outbox::add);
+    conversation = new SpoutConversation(handshake, settings, supervisor, this::post);
     supervisor.start(conversation);
+  }
+
+  /** Waking Storm's thread for each single tuple would slow a classic child by a third. */
+  private void post(List<Outgoing> emits) {
+    outbox.add(emits);
+    urgent |= emits.size() > 1 || emits.get(0).emit().needTaskIds();
   }
 
   void setActive(boolean active) {
@@ -63,13 +78,12 @@ final class SpoutTask extends HostTask<LongConsumer> {
 
   /** Storm sleeps a millisecond after an empty nextTuple, far longer than most answers take. */
   private List<Outgoing> nextInOutbox() {
-    try {
-      List<Outgoing> next = outbox.poll(answerExpected ? 1 : 0, TimeUnit.MILLISECONDS);
-      return next == null ? List.of() : next;
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      return List.of();
+    emitter = Thread.currentThread();
+    if (answerExpected && outbox.isEmpty()) {
+      LockSupport.parkNanos(MAX_WAIT_NANOS);
     }
+    emitter = null;
+    return requireNonNullElse(outbox.poll(), List.of());
   }
 
   private void emit(Outgoing outgoing) {
@@ -107,6 +121,10 @@ final class SpoutTask extends HostTask<LongConsumer> {
   @Override
   public boolean afterTurn() {
     answerExpected = conversation.awaitsAnswer();
+    if (!outbox.isEmpty() && (urgent || !answerExpected)) {
+      LockSupport.unpark(emitter);
+    }
+    urgent = false;
     return inbox.publish(conversation.status(), Integer.MAX_VALUE, !conversation.awaitsAnswer());
   }
 

@@ -81,6 +81,7 @@ public final class Supervisor implements Effects {
   private UnreadBytes unread = new UnreadBytes();
   private volatile @Nullable Conversation served;
   private volatile boolean woken;
+  private volatile boolean batched;
   private long nextTurnAt;
   private @Nullable Trouble trouble;
   private volatile @Nullable Thread thread;
@@ -151,6 +152,15 @@ public final class Supervisor implements Effects {
   /** Takes a turn on the caller's thread or, if one is under way, asks for another. */
   public void takeTurn() {
     takeTurn(null);
+  }
+
+  /** With batches it pays to read the next while this class's own thread works on the last. */
+  private void heard(Child from) {
+    if (batched) {
+      wake();
+    } else {
+      takeTurn(from);
+    }
   }
 
   /** {@code reader} is the child whose reading thread calls. That thread may also write to it. */
@@ -337,6 +347,7 @@ public final class Supervisor implements Effects {
     } else {
       if (message instanceof FromChild.Pid pid) {
         claimedPid = pid.pid();
+        batched = pid.form() == Form.BATCHED;
       } else if (message instanceof FromChild.Sync && lastError.isEmpty()) {
         unread.synced();
       }
@@ -366,7 +377,7 @@ public final class Supervisor implements Effects {
               launch,
               framing.decoder(handshake.offer().limits()),
               stderr,
-              this::takeTurn,
+              this::heard,
               recorder);
       child = started;
       lastError = "";

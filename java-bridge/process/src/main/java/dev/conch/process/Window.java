@@ -18,6 +18,9 @@ final class Window<T> {
   /** A classic child shows its progress only at the heartbeat behind each batch. */
   private static final int CLASSIC_BATCH = 16;
 
+  /** Batches that their weight cut short. With only two, host and child would take turns. */
+  private static final int MAX_HEAVY_BATCHES = 8;
+
   private static final int GROWTH = 4;
 
   private record Sent<T>(List<Input<T>> inputs, int size, long at) {}
@@ -44,7 +47,11 @@ final class Window<T> {
    * the child never idles; beyond that only full batches go, or they would stay small for ever.
    */
   int room(int waiting) {
-    boolean open = batches.size() < maxBatches && (batches.size() < 2 || waiting >= size);
+    boolean open =
+        batches.size() < Math.min(2, maxBatches)
+            || (waiting >= size
+                && batches.size() < Math.max(maxBatches, MAX_HEAVY_BATCHES)
+                && unworked() + size <= maxBatches * size);
     return open ? Math.min(size, waiting) : 0;
   }
 
