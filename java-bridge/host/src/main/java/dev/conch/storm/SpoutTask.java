@@ -1,9 +1,6 @@
 package dev.conch.storm;
+
 import static java.util.Objects.requireNonNullElse;
-import org.jspecify.annotations.Nullable;
-import java.util.concurrent.locks.LockSupport;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.Queue;
 
 import dev.conch.process.ChildFault;
 import dev.conch.process.SpoutConversation;
@@ -13,12 +10,13 @@ import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.TimeUnit;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.LongConsumer;
 import org.apache.storm.spout.SpoutOutputCollector;
 import org.apache.storm.task.TopologyContext;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Joins a spout's conversation to Storm. Storm allows emits only inside {@code nextTuple}, so they

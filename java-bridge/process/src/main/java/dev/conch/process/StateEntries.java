@@ -7,6 +7,7 @@ import dev.conch.wire.StateText;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A task's state as of its last commit: the text of each key and of its value. */
@@ -45,23 +46,28 @@ final class StateEntries {
 
   /** Makes all of the changes, or none. A state that is too large already may still shrink. */
   void apply(Map<String, @Nullable String> changes) throws ValueException {
-    long grown = size;
-    for (Map.Entry<String, @Nullable String> change : changes.entrySet()) {
-      grown += heldSize(change.getKey(), change.getValue());
-      grown -= heldSize(change.getKey(), entries.get(change.getKey()));
+    if (sizeAfter(changes, key -> null) > settings.maxBytes()) {
+      long grown = sizeAfter(changes, entries::get);
+      if (grown > settings.maxBytes() && grown > size) {
+        throw new ValueException("the state would take " + settings.excess());
+      }
     }
-    if (grown > settings.maxBytes() && grown > size) {
-      throw new ValueException("the state would take " + settings.excess());
-    }
-    size = grown;
     changes.forEach(
         (key, value) -> {
-          if (value == null) {
-            entries.remove(key);
-          } else {
-            entries.put(key, value);
-          }
+          String old = value == null ? entries.remove(key) : entries.put(key, value);
+          size += heldSize(key, value) - heldSize(key, old);
         });
+  }
+
+  /** Without the old values this is an upper bound, which needs no look-up. */
+  private long sizeAfter(
+      Map<String, @Nullable String> changes, Function<String, @Nullable String> oldValues) {
+    long grown = size;
+    for (Map.Entry<String, @Nullable String> change : changes.entrySet()) {
+      String key = change.getKey();
+      grown += heldSize(key, change.getValue()) - heldSize(key, oldValues.apply(key));
+    }
+    return grown;
   }
 
   private static long heldSize(String key, @Nullable String value) {
