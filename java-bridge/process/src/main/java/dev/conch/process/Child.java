@@ -58,6 +58,7 @@ public final class Child {
   private final Thread stderrReader;
   private final Thread writer;
   private volatile boolean reading;
+  private volatile int lastReadBytes;
   private volatile boolean stopping;
 
   /**
@@ -149,6 +150,10 @@ public final class Child {
     return outputs.poll();
   }
 
+  int lastReadBytes() {
+    return lastReadBytes;
+  }
+
   boolean hasOutput() {
     return !outputs.isEmpty();
   }
@@ -207,6 +212,7 @@ public final class Child {
     reading = true;
     int length = stdout.read(bytes);
     reading = false;
+    lastReadBytes = length;
     return length;
   }
 

@@ -37,6 +37,7 @@ public final class Supervisor implements Effects {
   private static final int LINE_BURST = 1000;
   private static final int WARNING_BURST = 10;
   private static final int SIGNALLED = 128;
+  private static final int LONG_READ_BYTES = 1 << 13;
   private static final int LARGEST_KEPT_BUFFER = 1 << 21;
 
   /** A handshake with tables takes several times their size to write, so tasks take turns. */
@@ -81,7 +82,7 @@ public final class Supervisor implements Effects {
   private UnreadBytes unread = new UnreadBytes();
   private volatile @Nullable Conversation served;
   private volatile boolean woken;
-  private volatile boolean batched;
+
   private long nextTurnAt;
   private @Nullable Trouble trouble;
   private volatile @Nullable Thread thread;
@@ -154,9 +155,9 @@ public final class Supervisor implements Effects {
     takeTurn(null);
   }
 
-  /** With batches it pays to read the next while this class's own thread works on the last. */
+  /** After a long read it pays to read on while this class's own thread works. */
   private void heard(Child from) {
-    if (batched) {
+    if (from.lastReadBytes() > LONG_READ_BYTES) {
       wake();
     } else {
       takeTurn(from);
@@ -347,7 +348,7 @@ public final class Supervisor implements Effects {
     } else {
       if (message instanceof FromChild.Pid pid) {
         claimedPid = pid.pid();
-        batched = pid.form() == Form.BATCHED;
+
       } else if (message instanceof FromChild.Sync && lastError.isEmpty()) {
         unread.synced();
       }
