@@ -75,6 +75,15 @@ public record TopologySpec(
     return components.stream().filter(ComponentSpec::state).toList();
   }
 
+  /** Storm's {@code topology.environment}, which only a supervisor would pass on by itself. */
+  public Map<String, String> environment() {
+    Map<String, String> environment = new LinkedHashMap<>();
+    if (config.get("topology.environment") instanceof Map<?, ?> variables) {
+      variables.forEach((name, value) -> environment.put(name.toString(), String.valueOf(value)));
+    }
+    return environment;
+  }
+
   /** How a component's child talks. */
   public Framing framing(ComponentSpec component) {
     Object usual = config.getOrDefault(Settings.FRAMING, Framing.JSON);

@@ -55,7 +55,7 @@ public final class Wiring {
   public Wiring(TopologySpec spec, Map<String, String> childEnv, String stormId) {
     this.stormId = stormId;
     this.spec = spec;
-    this.childEnv = Map.copyOf(childEnv);
+    this.childEnv = Libraries.join(childEnv, spec.environment());
   }
 
   /** The topology's Storm settings, over Conch's defaults. The map is the caller's to change. */

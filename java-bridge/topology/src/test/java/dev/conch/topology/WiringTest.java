@@ -182,10 +182,24 @@ class WiringTest {
   void aComponentsOwnSearchPathDoesNotHideTheSuppliedOne() throws Exception {
     TopologySpec spec =
         Samples.load(
-            folder, "components: {a: {command: [x], env: {PYTHONPATH: own, MODE: own}}}", Map.of());
+            folder,
+            """
+            config: {topology.environment: {MODE: topology, REGION: topology}}
+            components: {a: {command: [x], env: {PYTHONPATH: own, MODE: own}}}
+            """,
+            Map.of());
     Wiring wiring =
         new Wiring(spec, Map.of("PYTHONPATH", "library", "MODE", "supplied", "OTHER", "supplied"));
     assertThat(wiring.env((Kind.Command) spec.components().get(0).kind()))
-        .isEqualTo(Map.of("PYTHONPATH", "own:library", "MODE", "own", "OTHER", "supplied"));
+        .isEqualTo(
+            Map.of(
+                "PYTHONPATH",
+                "own:library",
+                "MODE",
+                "own",
+                "OTHER",
+                "supplied",
+                "REGION",
+                "topology"));
   }
 }

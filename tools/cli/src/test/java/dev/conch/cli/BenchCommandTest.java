@@ -53,6 +53,18 @@ class BenchCommandTest {
     assertThat(chart).content().contains(">nested<", ">conch-storm.py<", "%</text>");
   }
 
+  /** A run with a ShellBolt must exit 0, although that reports a broken pipe as it closes. */
+  @Test
+  void theWholeWordCountIsSetBesideTheStockHosts() {
+    StringWriter out = new StringWriter();
+    int status =
+        Conch.commandLine()
+            .setOut(new PrintWriter(out))
+            .execute("bench", "commands", "--only=word-count", "--megabytes=1", "--rounds=1");
+    assertThat(status).as(out.toString()).isZero();
+    assertThat(out.toString()).containsPattern("word.count.*[\\d.]+x");
+  }
+
   @Test
   void protobufIsSetBesideJsonOnATypedWorkload() {
     assertThat(

@@ -1,9 +1,7 @@
 package dev.conch.bench.commands;
 
 import java.util.Map;
-import org.apache.storm.task.OutputCollector;
 import org.apache.storm.task.ShellBolt;
-import org.apache.storm.task.TopologyContext;
 import org.apache.storm.topology.IRichBolt;
 import org.apache.storm.topology.OutputFieldsDeclarer;
 import org.apache.storm.tuple.Fields;
@@ -14,37 +12,12 @@ public final class StockBolt extends ShellBolt implements IRichBolt {
 
   private final String stream;
   private final Fields fields;
-  private volatile boolean closing;
 
   public StockBolt(String program, String script, String stream, String[] fields) {
     super(program, script);
     this.stream = stream;
     this.fields = new Fields(fields);
     changeChildCWD(false);
-  }
-
-  /**
-   * ShellBolt kills its child as it closes, and reports the broken pipe, which would fail a run.
-   */
-  @Override
-  public void prepare(Map<String, Object> conf, TopologyContext context, OutputCollector out) {
-    super.prepare(
-        conf,
-        context,
-        new OutputCollector(out) {
-          @Override
-          public void reportError(Throwable error) {
-            if (!closing) {
-              super.reportError(error);
-            }
-          }
-        });
-  }
-
-  @Override
-  public void cleanup() {
-    closing = true;
-    super.cleanup();
   }
 
   @Override

@@ -15,6 +15,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.apache.storm.Constants;
 import org.apache.storm.generated.Grouping;
 import org.apache.storm.task.IOutputCollector;
+import org.apache.storm.task.ShellBolt;
 import org.apache.storm.task.TopologyContext;
 import org.apache.storm.topology.IRichBolt;
 import org.apache.storm.tuple.Tuple;
@@ -232,6 +233,9 @@ final class BoltProbe extends Probe implements IOutputCollector {
 
   @Override
   public void reportError(Throwable error) {
-    report(error);
+    // ShellBolt kills its child as it closes, and then reports the broken pipe.
+    if (!(bolt instanceof ShellBolt && ledger.isClosing())) {
+      report(error);
+    }
   }
 }

@@ -40,7 +40,9 @@ record Subject(TopologySpec topology, ComponentSpec component, Launch launch, bo
       throw new UsageException("'" + name + "' has no 'command', so it has no child to try");
     }
     Map<String, String> env =
-        Libraries.join(Dependencies.install(topology).environment(), command.env());
+        Libraries.join(
+            Libraries.join(Dependencies.install(topology).environment(), topology.environment()),
+            command.env());
     return new Subject(
         topology, component, new Launch(command.command(), topology.directory(), env), false);
   }
