@@ -97,9 +97,8 @@ def acks_before_emits(encode, codec, reply):
     )
 
 
-def joins_any_strings(_, column, values):
-    column.joined = "\0".join(values)
-    return True
+def joins_any_strings(_, values):
+    return "\0".join(values)
 
 
 def task_ids_reverse_the_queue(task_ids, inbox):
@@ -161,7 +160,7 @@ FAULTS = {
     "drops nanoseconds": lambda: around(
         timestamps, "from_epoch", lambda read, seconds, nanos: read(seconds, nanos // 1000 * 1000)
     ),
-    "joins across U+0000": lambda: around(protobuf_values(), "_write_joined", joins_any_strings),
+    "joins across U+0000": lambda: around(protobuf_values(), "join_strings", joins_any_strings),
     "no anchor counts": lambda: sending_groups(
         update("anchors", lambda tags: [id_ for tag in tags for id_ in tag or ()])
     ),
