@@ -1,7 +1,6 @@
 package dev.conch.process;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.conch.wire.BrokenFrameException;
 import dev.conch.wire.Encoder;
@@ -12,12 +11,6 @@ import dev.conch.wire.Table;
 import dev.conch.wire.ToChild;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.time.Duration;
-import java.time.Instant;
-import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
@@ -31,12 +24,11 @@ import org.jspecify.annotations.Nullable;
  * because waking a thread costs more than a small message does.
  */
 public final class Supervisor implements Effects {
-  private static final Duration STOP_GRACE = Duration.ofSeconds(1);
-  private static final Duration REPLACE_GRACE = Duration.ofMillis(100);
+
   private static final int LINES_PER_SECOND = 100;
   private static final int LINE_BURST = 1000;
   private static final int WARNING_BURST = 10;
-  private static final int SIGNALLED = 128;
+
   private static final int LONG_READ_BYTES = 1 << 13;
   private static final int LARGEST_KEPT_BUFFER = 1 << 21;
 
@@ -66,9 +58,7 @@ public final class Supervisor implements Effects {
   private record Trouble(String problem, boolean isCause) {}
 
   private final String who;
-  private final Launch launch;
-  private final ToChild.Handshake handshake;
-  private final Framing framing;
+  private final Succession children;
   private final Encoder encoder;
   private final Task task;
   private final RateLimit stderr;
@@ -87,25 +77,14 @@ public final class Supervisor implements Effects {
   private @Nullable Trouble trouble;
   private volatile @Nullable Thread thread;
   private volatile boolean closed;
-  private @Nullable Child child;
-  private long claimedPid;
   private long restartAt;
-  private int childrenStarted;
   private long childrenLost;
-  private Recorder.@Nullable Destination recordings;
-  private Recorder recorder = Recorder.OFF;
   private TaskTables tables = new TaskTables(Map.of());
-  private String lastError = "";
 
   /** {@code who} names the component and task, in errors. */
   public Supervisor(
       String who, Launch launch, ToChild.Handshake handshake, Framing framing, Task task) {
-    Map<String, String> env = new HashMap<>(launch.env());
-    env.put("CONCH_FRAMING", framing.toString());
     this.who = who;
-    this.launch = new Launch(launch.command(), launch.directory(), env);
-    this.handshake = handshake;
-    this.framing = framing;
     this.encoder = framing.encoder();
     this.task = task;
     Consumer<String> info = line -> task.log(new FromChild.Log(FromChild.Log.INFO, line));
@@ -122,11 +101,12 @@ public final class Supervisor implements Effects {
             WARNING_BURST,
             System::nanoTime,
             line -> task.log(new FromChild.Log(FromChild.Log.WARN, line)));
+    this.children = new Succession(who, launch, handshake, framing, stderr, warnings);
   }
 
   /** Keeps a {@link Recording} of each child. Call it before {@link #start}. */
   public void record(Recorder.Destination destination) {
-    recordings = destination;
+    children.record(destination);
   }
 
   /** Gives each child these side tables, by name. Call it before {@link #start}. */
@@ -173,7 +153,7 @@ public final class Supervisor implements Effects {
     Runnable write = null;
     try {
       Conversation conversation = requireNonNull(served);
-      Child current = child;
+      Child current = children.current();
       if (closed || current == null || trouble != null || (reader != null && reader != current)) {
         wake();
         return;
@@ -213,7 +193,7 @@ public final class Supervisor implements Effects {
     // Storm interrupts an executor to stop it, and the child must go all the same.
     boolean interrupted = Thread.interrupted();
     try {
-      requireNonNull(thread).join(STOP_GRACE.multipliedBy(5).toMillis());
+      requireNonNull(thread).join(Succession.STOP_GRACE.multipliedBy(5).toMillis());
     } catch (InterruptedException e) {
       interrupted = true;
     }
@@ -232,9 +212,7 @@ public final class Supervisor implements Effects {
       }
       // Kept for good: there are no more turns.
       turn.lock();
-      Integer status = stopChild(STOP_GRACE).status();
-      recorder.end(
-          "was stopped by the host, and " + (status == null ? "was killed" : exited(status)));
+      children.close();
       stderr.flush();
       stray.flush();
       warnings.flush();
@@ -251,11 +229,11 @@ public final class Supervisor implements Effects {
       long startedAt = now();
       if (trouble != null) {
         replace(conversation, trouble.problem(), trouble.isCause());
-      } else if (child == null && startedAt >= restartAt) {
+      } else if (children.current() == null && startedAt >= restartAt) {
         startChild(conversation);
       }
       long wakeAt = exchange(conversation);
-      if (trouble == null && child != null && startedAt >= conversation.deadline()) {
+      if (trouble == null && children.current() != null && startedAt >= conversation.deadline()) {
         trouble = new Trouble(conversation.silence(), true);
       }
       nextTurnAt = endTurn(conversation, startedAt, wakeAt);
@@ -284,7 +262,7 @@ public final class Supervisor implements Effects {
 
   /** Sends and publishes what the turn has done, and returns when the next is due. */
   private long endTurn(Conversation conversation, long startedAt, long wakeAt) {
-    Child current = child;
+    Child current = children.current();
     if (current != null) {
       flush(current);
     }
@@ -315,6 +293,7 @@ public final class Supervisor implements Effects {
 
   /** Takes one read's messages. */
   private void hear(Conversation conversation) {
+    Child child = children.current();
     Child.Output output = child == null || !conversation.listening() ? null : child.poll();
     if (output == null) {
       return;
@@ -346,17 +325,10 @@ public final class Supervisor implements Effects {
     } else if (message instanceof FromChild.Metric metric) {
       task.metric(metric);
     } else {
-      if (message instanceof FromChild.Pid pid) {
-        claimedPid = pid.pid();
-
-      } else if (message instanceof FromChild.Sync && lastError.isEmpty()) {
+      if (message instanceof FromChild.Sync && !children.isAfterError()) {
         unread.synced();
       }
-      // Storm's clients report an exception and then exit: only then does it explain the exit.
-      lastError =
-          message instanceof FromChild.ErrorReport error
-              ? error.text()
-              : conversation.isReady() ? "" : lastError;
+      children.heard(message, conversation.isReady());
       conversation.receive(message, now);
     }
   }
@@ -364,119 +336,42 @@ public final class Supervisor implements Effects {
   private void startChild(Conversation conversation) throws InterruptedException {
     Map<String, Table> loaded;
     try {
-      loaded = tables.load(directory());
+      loaded = tables.load(children.directory());
     } catch (IOException e) {
       restartAt = conversation.childLost(now()).restartAt();
       report(ChildFault.Kind.START, "the child was not started: " + e.getMessage());
       return;
     }
-    recorder = newRecorder();
     try {
-      Child started =
-          new Child(
-              "conch " + who,
-              launch,
-              framing.decoder(handshake.offer().limits()),
-              stderr,
-              this::heard,
-              recorder);
-      child = started;
-      lastError = "";
-      task.childStarted(started.pid(), childrenStarted++ > 0);
+      Child started = children.start(this::heard);
+      task.childStarted(started.pid(), children.isReplacement());
       synchronized (HANDSHAKE_TURN) {
         conversation.childStarted(now(), loaded);
         flush(started);
       }
     } catch (OutOfMemoryError e) {
-      unsent = new ByteArrayOutputStream();
       replace(conversation, "could not be started for lack of memory in the worker", true);
     } catch (IOException e) {
-      lose(conversation, "could not be started: " + e.getMessage(), List.of());
+      lose(conversation, "could not be started: " + e.getMessage());
     }
-  }
-
-  private Path directory() {
-    return requireNonNullElse(launch.directory(), Path.of("")).toAbsolutePath();
-  }
-
-  private Recorder newRecorder() {
-    if (recordings == null) {
-      return Recorder.OFF;
-    }
-    Recording.Header header =
-        new Recording.Header(
-            recordings.component(),
-            recordings.task(),
-            childrenStarted,
-            Instant.now(),
-            framing,
-            handshake.offer().limits(),
-            launch.command(),
-            directory());
-    return Recorder.start(
-        recordings.folder(),
-        header,
-        problem -> task.log(new FromChild.Log(FromChild.Log.WARN, problem)));
   }
 
   private void replace(Conversation conversation, String problem, boolean isCause)
       throws InterruptedException {
-    Child.Exit exit = stopChild(REPLACE_GRACE);
-    Integer status = exit.status();
-    if (status == null) {
-      lose(conversation, problem + ", and was killed", exit.lastStderr());
-    } else {
-      String ended = exited(status);
-      lose(conversation, isCause ? problem + ", and " + ended : ended, exit.lastStderr());
-    }
+    trouble = null;
+    unsent = new ByteArrayOutputStream();
+    unread = new UnreadBytes();
+    lose(conversation, children.dismiss(problem, isCause));
   }
 
-  private static String exited(int status) {
-    boolean signalled = status > SIGNALLED && status < SIGNALLED + 32;
-    return "exited with status "
-        + status
-        + (signalled ? " (signal " + (status - SIGNALLED) + ")" : "");
-  }
-
-  private void lose(Conversation conversation, String problem, List<String> lastStderr) {
-    recorder.end(problem);
+  private void lose(Conversation conversation, String ending) {
+    String lastWords = children.bury(ending);
     childrenLost++;
     Conversation.Loss loss = conversation.childLost(now());
     restartAt = loss.restartAt();
-    StringBuilder message = new StringBuilder("the child ").append(problem);
-    message.append(
-        loss.kind() == ChildFault.Kind.START ? " before it was ready" : "; " + loss.consequence());
-    if (!lastError.isEmpty()) {
-      message.append("\nits last error:\n").append(lastError.indent(2).stripTrailing());
-    }
-    if (!lastStderr.isEmpty()) {
-      message
-          .append("\nits last lines of standard error:\n  ")
-          .append(String.join("\n  ", lastStderr));
-    }
-    report(loss.kind(), message.toString());
-  }
-
-  private Child.Exit stopChild(Duration grace) throws InterruptedException {
-    Child stopped = child;
-    child = null;
-    trouble = null;
-    unsent.reset();
-    unread = new UnreadBytes();
-    if (stopped == null) {
-      return new Child.Exit(null, List.of());
-    }
-    Child.Exit exit = stopped.stop(grace);
-    // Storm kills every pid in this folder when the worker ends, and by then it may be another's.
-    for (long pid : new long[] {stopped.pid(), claimedPid}) {
-      try {
-        Files.deleteIfExists(Path.of(handshake.pidDir(), Long.toString(pid)));
-      } catch (IOException e) {
-        warn("could not delete a pid file: " + e.getMessage());
-      }
-    }
-    claimedPid = 0;
-    return exit;
+    String outcome =
+        loss.kind() == ChildFault.Kind.START ? " before it was ready" : "; " + loss.consequence();
+    report(loss.kind(), "the child " + ending + outcome + lastWords);
   }
 
   private long now() {
@@ -494,12 +389,13 @@ public final class Supervisor implements Effects {
 
   @Override
   public boolean isCongested() {
+    Child child = children.current();
     return child != null && child.isCongested();
   }
 
   @Override
   public void report(ChildFault.Kind kind, String problem) {
-    String message = who + " (" + String.join(" ", launch.command()) + "): " + problem;
+    String message = who + " (" + children.command() + "): " + problem;
     try {
       task.fault(new ChildFault(kind, message, who, childrenLost));
     } catch (RuntimeException e) {
