@@ -24,7 +24,7 @@ import org.apache.storm.Config;
 import org.jspecify.annotations.Nullable;
 
 /** A source in the batched delivery. It replays a record only if some of its tuples were lost. */
-final class SourceStage extends ThreadStage {
+final class SourceStage extends ThreadStage implements ControlledStage {
   /** A batch is sent once it is this large, so that the next task can start on it. */
   private static final int MAX_TURN_RECORDS = 2048;
 
@@ -93,18 +93,8 @@ final class SourceStage extends ThreadStage {
   }
 
   @Override
-  public void activate(boolean on) {
-    control.activate(on);
-  }
-
-  @Override
-  public void stopSource() {
-    control.stop();
-  }
-
-  @Override
-  public boolean takeLastCheckpoint(boolean wanted) {
-    return control.takeLastCheckpoint(wanted);
+  public SourceControl control() {
+    return control;
   }
 
   @Override

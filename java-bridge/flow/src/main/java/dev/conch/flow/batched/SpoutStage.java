@@ -22,7 +22,7 @@ import org.apache.storm.task.OutputCollector;
  * A spout with state, as a source of the batched delivery. All of it happens in the supervisor's
  * turns.
  */
-final class SpoutStage extends HostTask implements Stage, Barriers.Contents {
+final class SpoutStage extends HostTask implements ControlledStage, Barriers.Contents {
   private final class Sent extends RecordAnchor {
     private final SpoutConversation.Outgoing messageId;
 
@@ -141,28 +141,13 @@ final class SpoutStage extends HostTask implements Stage, Barriers.Contents {
   }
 
   @Override
-  public TaskStatus status() {
-    return exchange.status();
-  }
-
-  @Override
   public void wake() {
     supervisor.wake();
   }
 
   @Override
-  public void activate(boolean on) {
-    control.activate(on);
-  }
-
-  @Override
-  public void stopSource() {
-    control.stop();
-  }
-
-  @Override
-  public boolean takeLastCheckpoint(boolean wanted) {
-    return control.takeLastCheckpoint(wanted);
+  public SourceControl control() {
+    return control;
   }
 
   @Override
