@@ -29,20 +29,6 @@ public record ComponentSpec(
     boolean state,
     @Nullable Duration ttl,
     @Nullable Time time) {
-  /** A component with no {@code ttl} and no {@code time}. */
-  public ComponentSpec(
-      String name,
-      Kind kind,
-      List<Input> inputs,
-      List<Output> outputs,
-      int parallelism,
-      @Nullable Duration tick,
-      Map<String, Object> config,
-      List<Table> tables,
-      boolean state) {
-    this(name, kind, inputs, outputs, parallelism, tick, config, tables, state, null, null);
-  }
-
   /** A component with no side tables and no state. */
   public ComponentSpec(
       String name,
@@ -52,7 +38,7 @@ public record ComponentSpec(
       int parallelism,
       @Nullable Duration tick,
       Map<String, Object> config) {
-    this(name, kind, inputs, outputs, parallelism, tick, config, List.of(), false);
+    this(name, kind, inputs, outputs, parallelism, tick, config, List.of(), false, null, null);
   }
 
   public ComponentSpec {

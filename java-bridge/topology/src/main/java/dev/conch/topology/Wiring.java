@@ -64,12 +64,12 @@ public final class Wiring {
    * {@code childEnv} is added to every child's environment, under the component's own {@code env}.
    */
   public Wiring(TopologySpec spec, Map<String, String> childEnv) {
-    this(spec, childEnv, "");
+    this(spec, childEnv, false);
   }
 
-  /** For a worker, whose topology's id tells the store which deployment is the later one. */
-  public Wiring(TopologySpec spec, Map<String, String> childEnv, String stormId) {
-    this.connectors = new Connectors(spec.schema(), stormId);
+  /** In a cluster's worker, which Storm may restart, a file sink keeps what it has written. */
+  public Wiring(TopologySpec spec, Map<String, String> childEnv, boolean inWorker) {
+    this.connectors = new Connectors(spec.schema(), inWorker);
     this.spec = spec;
     this.batched = Delivery.of(spec).isBatched();
     this.childEnv = Libraries.join(childEnv, spec.environment());

@@ -52,8 +52,7 @@ public record Unpacked(TopologySpec spec, Map<String, String> environment) {
       String path = unpacked.lasting(Path.of(write.path()), conf);
       component = component.withKind(new Kind.Write(path, write.format(), write.escapeFormulas()));
     }
-    return new Wiring(unpacked.spec, unpacked.environment, context.getStormId())
-        .makeForStorm(component);
+    return new Wiring(unpacked.spec, unpacked.environment, true).makeForStorm(component);
   }
 
   private static Unpacked openInWorker(String codeDir) {

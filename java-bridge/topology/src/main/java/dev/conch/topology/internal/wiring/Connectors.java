@@ -20,9 +20,9 @@ import org.apache.storm.tuple.Values;
 /**
  * Makes the sources, sinks and stores that a topology file names.
  *
- * @param stormId the topology's id in a cluster's worker, and empty elsewhere
+ * @param inWorker whether they are for a cluster's worker
  */
-public record Connectors(Schema schema, String stormId) {
+public record Connectors(Schema schema, boolean inWorker) {
   private static final String KAFKA_CLIENT = "org/apache/kafka/clients/KafkaClient.class";
   private static final String REDIS_CLIENT = "redis/clients/jedis/Jedis.class";
 
@@ -42,8 +42,7 @@ public record Connectors(Schema schema, String stormId) {
   public Sink sink(ComponentSpec component) {
     if (component.kind() instanceof Kind.Write write) {
       // Storm may restart a worker, whose sink must then keep what it has written.
-      return new FileSink(
-          write.path(), write.format(), write.escapeFormulas(), schema, !stormId.isEmpty());
+      return new FileSink(write.path(), write.format(), write.escapeFormulas(), schema, inWorker);
     }
     require(KAFKA_CLIENT, "conch-kafka", component);
     Kind.KafkaWrite write = (Kind.KafkaWrite) component.kind();
