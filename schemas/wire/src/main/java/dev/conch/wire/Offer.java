@@ -11,6 +11,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -91,6 +92,11 @@ public record Offer(
             more.size(), ticks.component(), InputStreamInfo.timerStream(requireNonNull(state))));
     more.add(new InputStreamInfo(more.size(), ticks.component(), ticks.stream()));
     return new Offer(batch, limits, more, outputs, schema, tables, state, units);
+  }
+
+  /** The input on which timers fire, if they are offered. */
+  public Optional<InputStreamInfo> timers() {
+    return inputs.stream().filter(InputStreamInfo::isTimers).findAny();
   }
 
   /** The offer as the plain maps and lists of docs/protocol.md. */

@@ -67,11 +67,6 @@ final class ChildStage extends BoltHost implements Stage, Barriers.Contents {
   }
 
   @Override
-  public TaskStatus status() {
-    return exchange.status();
-  }
-
-  @Override
   public void wake() {
     supervisor.wake();
   }

@@ -14,7 +14,6 @@ import dev.conch.topology.Delivery;
 import dev.conch.topology.Grouping;
 import dev.conch.topology.Wiring;
 import dev.conch.topology.internal.routing.TaskRange;
-import dev.conch.wire.Offer;
 import dev.conch.wire.ToChild;
 import java.io.IOException;
 import java.io.InputStream;
@@ -89,20 +88,15 @@ final class StormView {
     spec.schema = tried.topology().schema();
     spec.stateful = tried.component().state();
     tried.component().outputs().forEach(output -> spec.outputs.add(output.stream()));
+    boolean units = !tried.component().isSpout() && Delivery.of(tried.topology()).isBatched();
     ToChild.Handshake handshake =
-        Handshakes.of(spec, tried.sources(), conf, tried.description(), pidDir.toString());
+        Handshakes.of(spec, units, tried.sources(), conf, tried.description(), pidDir.toString());
     Map<String, Object> context = new LinkedHashMap<>(handshake.context());
     if (tried.emitsAnything()) {
       // An empty table would say that the component may emit nothing.
       context.remove("stream->outputfields");
     }
-    boolean units = !tried.component().isSpout() && Delivery.of(tried.topology()).isBatched();
-    Offer offer = units ? handshake.offer().withUnits() : handshake.offer();
-    return new ToChild.Handshake(
-        handshake.conf(),
-        handshake.pidDir(),
-        context,
-        units && spec.stateful ? offer.withTimers() : offer);
+    return new ToChild.Handshake(handshake.conf(), handshake.pidDir(), context, handshake.offer());
   }
 
   /** The task starts with no state, and every key is its own. */

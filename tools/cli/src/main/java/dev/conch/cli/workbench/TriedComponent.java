@@ -71,7 +71,17 @@ record TriedComponent(TopologySpec topology, ComponentSpec component, Launch lau
     }
     ComponentSpec component =
         new ComponentSpec(
-            "component", kind, inputs, outputs(outputs), 1, null, Map.of(), List.of(), state);
+            "component",
+            kind,
+            inputs,
+            outputs(outputs),
+            1,
+            null,
+            Map.of(),
+            List.of(),
+            state,
+            null,
+            null);
     components.add(component);
     Path here = Path.of("").toAbsolutePath();
     return new TriedComponent(

@@ -90,10 +90,10 @@ final class TryBoltTask extends TryTask implements BoltOutput, RouteCheck {
     this.feed = feed;
     parser = new TupleParser(tried, handshake.offer().limits(), feed.from());
     clock =
-        handshake.offer().inputs().stream()
-            .filter(InputStreamInfo::isTimers)
+        handshake
+            .offer()
+            .timers()
             .map(stream -> new TryClock(tried.component(), stream))
-            .findAny()
             .orElse(null);
     bolt = new BoltConversation(handshake, settings, storm.stateSettings(), this);
     tracked =

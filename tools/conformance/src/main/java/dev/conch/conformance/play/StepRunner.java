@@ -161,9 +161,9 @@ final class StepRunner {
   }
 
   private InputStreamInfo timerStream() {
-    return fixture.offer.inputs().stream()
-        .filter(InputStreamInfo::isTimers)
-        .findAny()
+    return fixture
+        .offer
+        .timers()
         .orElseThrow(() -> new Violation("the case sends a timer, but its handshake offers none"));
   }
 

@@ -40,7 +40,7 @@ public final class EmitCheck {
       outputs.put("", unnamed);
       outputs.put(DEFAULT_STREAM, unnamed);
     }
-    if (offer.inputs().stream().anyMatch(InputStreamInfo::isTimers)) {
+    if (offer.timers().isPresent()) {
       outputs.put(InputStreamInfo.TIMER_STREAM, InputStreamInfo.SET_TIMER);
     }
     this.declared = offer.outputs().stream().map(StreamSchema::wireName).toList();

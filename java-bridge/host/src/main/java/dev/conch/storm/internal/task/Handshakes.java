@@ -50,15 +50,17 @@ public final class Handshakes {
 
   static ToChild.Handshake of(
       ChildSpec spec,
+      boolean units,
       List<InputStreamInfo> sources,
       Map<String, Object> conf,
       TopologyContext context) {
-    return of(spec, sources, conf, TopologyContexts.describe(context), context.getPIDDir());
+    return of(spec, units, sources, conf, TopologyContexts.describe(context), context.getPIDDir());
   }
 
-  /** A spout has no sources. */
+  /** A spout has no sources. {@code units} is for a bolt in the batched delivery. */
   public static ToChild.Handshake of(
       ChildSpec spec,
+      boolean units,
       List<InputStreamInfo> sources,
       Map<String, Object> conf,
       TaskDescription task,
@@ -82,6 +84,9 @@ public final class Handshakes {
             spec.schema);
     if (spec.stateful) {
       offer = offer.withState(TaskState.key(sources, task));
+    }
+    if (units) {
+      offer = spec.stateful ? offer.withUnits().withTimers() : offer.withUnits();
     }
     return new ToChild.Handshake(conf, pidDir, task.context(), offer);
   }

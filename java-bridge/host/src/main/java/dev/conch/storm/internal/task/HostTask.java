@@ -9,7 +9,6 @@ import dev.conch.streams.ValueException;
 import dev.conch.streams.internal.Setting;
 import dev.conch.wire.FromChild;
 import dev.conch.wire.InputStreamInfo;
-import dev.conch.wire.Offer;
 import dev.conch.wire.ToChild;
 import java.io.File;
 import java.nio.file.Files;
@@ -39,14 +38,7 @@ public abstract class HostTask implements Supervisor.Task, RunningTask {
       Map<String, Object> conf,
       TopologyContext context) {
     settings = new HostConfig(conf).settings(spec.tick, Backpressure.bufferBytes(context));
-    ToChild.Handshake usual = Handshakes.of(spec, sources, conf, context);
-    Offer offer = units ? usual.offer().withUnits() : usual.offer();
-    handshake =
-        new ToChild.Handshake(
-            usual.conf(),
-            usual.pidDir(),
-            usual.context(),
-            units && spec.stateful ? offer.withTimers() : offer);
+    handshake = Handshakes.of(spec, units, sources, conf, context);
     String who =
         "component '" + context.getThisComponentId() + "', task " + context.getThisTaskId();
     supervisor = new Supervisor(who, launch(spec, context), handshake, settings.framing(), this);

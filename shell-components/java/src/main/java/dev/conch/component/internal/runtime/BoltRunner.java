@@ -6,7 +6,6 @@ import dev.conch.component.Tuple;
 import dev.conch.component.internal.protocol.MisuseException;
 import dev.conch.component.internal.protocol.Streams;
 import dev.conch.streams.records.StreamMapper;
-import dev.conch.wire.InputStreamInfo;
 import dev.conch.wire.InputTuple;
 import dev.conch.wire.Offer;
 import dev.conch.wire.ToChild;
@@ -68,7 +67,7 @@ public final class BoltRunner<S> extends ComponentRunner<S> {
     Offer offer = session().handshake.offer();
     if (offer.state() == null) {
       throw new MisuseException("timers need state: give the bolt 'state: true'");
-    } else if (offer.inputs().stream().noneMatch(InputStreamInfo::isTimers)) {
+    } else if (offer.timers().isEmpty()) {
       throw new MisuseException(
           "timers need the batched delivery: 'conch validate' says why this is per tuple");
     } else if (!onLoop() || current == null || current.isTick()) {
