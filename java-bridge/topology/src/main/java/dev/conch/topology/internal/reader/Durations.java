@@ -32,11 +32,14 @@ public final class Durations {
 
   /** The time that is the value of {@code key}. Reports one that breaks the {@link #RULE}. */
   static Optional<Duration> read(Node node, String key) {
+    return read(node, key, "500ms, 5s, 2m or 1h30m");
+  }
+
+  static Optional<Duration> read(Node node, String key, String example) {
     Optional<String> text = node.asText("'" + key + "'");
     Optional<Duration> time = text.flatMap(Durations::parse);
     if (text.isPresent() && time.isEmpty()) {
-      node.report(
-          "bad-value", "'" + key + "' must be " + RULE, "write it like 500ms, 5s, 2m or 1h30m");
+      node.report("bad-value", "'" + key + "' must be " + RULE, "write it like " + example);
     }
     return time;
   }

@@ -29,17 +29,9 @@ final class StoreReader {
   }
 
   static Duration checkpoint(Node.Mapping root) {
-    Optional<Node> node = root.get("checkpoint");
-    Optional<String> text = node.flatMap(found -> found.asText("'checkpoint'"));
-    Optional<Duration> interval = text.flatMap(Durations::parse);
-    if (text.isPresent() && interval.isEmpty()) {
-      node.orElseThrow()
-          .report(
-              "bad-value",
-              "'checkpoint' must be " + Durations.RULE,
-              "write it like 'checkpoint: 5s'");
-    }
-    return interval.orElse(TopologySpec.USUAL_CHECKPOINT);
+    return root.get("checkpoint")
+        .flatMap(node -> Durations.read(node, "checkpoint", "'checkpoint: 5s'"))
+        .orElse(TopologySpec.USUAL_CHECKPOINT);
   }
 
   /** Empty text means no store, so that a variable can leave it out. */
