@@ -41,10 +41,7 @@ public final class TaskDescriptions {
 
   /** Storm's own tasks have the ids that are left, and the ackers come first. */
   private static void addAckers(TopologySpec topology, Map<Integer, String> tasks) {
-    int left =
-        topology.config().get(Config.TOPOLOGY_ACKER_EXECUTORS) instanceof Number ackers
-            ? ackers.intValue()
-            : 1;
+    int left = TaskRange.number(topology.config(), Config.TOPOLOGY_ACKER_EXECUTORS, 1);
     for (int id = 1; left > 0; id++) {
       if (tasks.putIfAbsent(id, "__acker") == null) {
         left--;

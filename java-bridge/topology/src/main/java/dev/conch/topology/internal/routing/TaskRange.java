@@ -50,7 +50,7 @@ public record TaskRange(int firstId, int count) {
     return tasks;
   }
 
-  private static int number(Map<?, ?> config, String key, int fallback) {
+  static int number(Map<?, ?> config, String key, int fallback) {
     return config.get(key) instanceof Number number ? number.intValue() : fallback;
   }
 }
