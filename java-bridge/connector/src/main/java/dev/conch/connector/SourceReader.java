@@ -9,6 +9,9 @@ import org.jspecify.annotations.Nullable;
  * record that it gives out ends in one call of {@link #done}, {@link #giveUp} or {@link #reject}.
  */
 public interface SourceReader {
+  /** Event time keeps positions under keys that begin like this, so a reader's must not. */
+  String TIME_KEYS = "time:";
+
   /** How far the reading of one {@link SourceRecord#split} is. */
   enum SplitState {
     /** It will be read only after the others, as a later file is. */

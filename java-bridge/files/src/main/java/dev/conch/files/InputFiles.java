@@ -2,6 +2,7 @@ package dev.conch.files;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.conch.connector.SourceReader;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.FileVisitOption;
@@ -75,7 +76,7 @@ public record InputFiles(Path base, String glob) {
   /** What a listed file is called, wherever the input as a whole is moved. */
   String name(Path file) {
     String name = String.valueOf(isOneFile() ? file.getFileName() : base.relativize(file));
-    return name.startsWith(ReadPosition.TIME_KEYS) ? "./" + name : name;
+    return name.startsWith(SourceReader.TIME_KEYS) ? "./" + name : name;
   }
 
   /** Whether the search would find a file at this real path, once it is there. */

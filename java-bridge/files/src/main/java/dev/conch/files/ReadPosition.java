@@ -1,5 +1,6 @@
 package dev.conch.files;
 
+import dev.conch.connector.SourceReader;
 import dev.conch.files.records.Bookmark;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -20,9 +21,6 @@ import java.util.TreeMap;
  */
 record ReadPosition(
     String name, FileFingerprint file, Bookmark bookmark, boolean finished, long split) {
-  /** Event time keeps positions of its own under keys that begin like this. */
-  static final String TIME_KEYS = "time:";
-
   private static final String FINISHED = "end";
 
   private static ReadPosition parse(String name, String text) {
@@ -47,7 +45,7 @@ record ReadPosition(
     Map<String, ReadPosition> unclaimed = new TreeMap<>();
     stored.forEach(
         (name, text) -> {
-          if (!name.startsWith(TIME_KEYS)) {
+          if (!name.startsWith(SourceReader.TIME_KEYS)) {
             unclaimed.put(name, parse(name, text));
           }
         });

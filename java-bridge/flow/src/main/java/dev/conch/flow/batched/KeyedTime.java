@@ -65,8 +65,7 @@ final class KeyedTime {
     this.exchange = exchange;
     timed = setup.timing().timed();
     faults = setup.connectorContext(() -> {}).faults();
-    InputStreamInfo stream =
-        offer.inputs().stream().filter(InputStreamInfo::isTimers).findAny().orElseThrow();
+    InputStreamInfo stream = offer.timers().orElseThrow();
     int width = requireNonNull(offer.state()).size();
     keyColumns.put(stream.index(), IntStream.range(0, width).boxed().toList());
     for (StoredInputs.Subscription each : StormRoutes.subscriptions(setup.task(), offer.inputs())) {

@@ -64,6 +64,15 @@ public final class Stamps {
         .toArray();
   }
 
+  /** As a checkpoint stores it. */
+  public static List<Long> store(long[] stamp) {
+    return LongStream.of(stamp).boxed().toList();
+  }
+
+  public static long[] restore(List<?> stored) {
+    return stored.stream().mapToLong(part -> (Long) part).toArray();
+  }
+
   static boolean hasOrigins(long[] stamp) {
     return stamp.length > 1;
   }

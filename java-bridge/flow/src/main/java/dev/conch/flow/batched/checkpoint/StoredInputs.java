@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.conch.flow.batched.channel.Element;
 import dev.conch.flow.batched.channel.Receiver;
 import dev.conch.flow.batched.channel.Route;
+import dev.conch.flow.batched.channel.Stamps;
 import dev.conch.streams.Column;
 import dev.conch.streams.Schema;
 import dev.conch.streams.ValueException;
@@ -23,7 +24,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -105,7 +105,7 @@ public final class StoredInputs {
       }
     }
     int sender = from.senders().get(((Long) parts.get(1)).intValue() % from.senders().size());
-    long[] stamp = ((List<?>) parts.get(4)).stream().mapToLong(part -> (Long) part).toArray();
+    long[] stamp = Stamps.restore((List<?>) parts.get(4));
     return new Read(
         new InputTuple(from.input(), sender, values), stamp, ((Long) parts.get(5)).intValue());
   }
@@ -164,7 +164,7 @@ public final class StoredInputs {
             subscriptionOf(tuple).senders().indexOf(tuple.task()),
             tuple.source().stream().wireName(),
             tuple.values(),
-            LongStream.of(element.stamp()).boxed().toList(),
+            Stamps.store(element.stamp()),
             element.emitsPassed()));
   }
 }

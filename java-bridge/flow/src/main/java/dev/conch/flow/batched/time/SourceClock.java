@@ -14,8 +14,6 @@ import org.jspecify.annotations.Nullable;
  * Finds which of a source task's records are late, its watermark, and the splits that must wait.
  */
 public final class SourceClock {
-  private static final String POSITION = "time:";
-
   private final Map<Long, SplitClock> clocks = new HashMap<>();
   private final Map<Integer, Long> frontierOfPeers = new HashMap<>();
   private final Map<String, String> stored;
@@ -37,7 +35,9 @@ public final class SourceClock {
   private SplitClock clock(long split) {
     if (last == null || split != lastSplit) {
       lastSplit = split;
-      last = clocks.computeIfAbsent(split, key -> new SplitClock(lag, stored.get(POSITION + key)));
+      last =
+          clocks.computeIfAbsent(
+              split, key -> new SplitClock(lag, stored.get(SourceReader.TIME_KEYS + key)));
     }
     return last;
   }
@@ -111,7 +111,7 @@ public final class SourceClock {
         (split, clock) -> {
           String change = clock.takeChange();
           if (change != null) {
-            position.put(POSITION + split, change);
+            position.put(SourceReader.TIME_KEYS + split, change);
           }
         });
   }

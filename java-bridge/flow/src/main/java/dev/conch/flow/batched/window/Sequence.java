@@ -1,5 +1,6 @@
 package dev.conch.flow.batched.window;
 
+import dev.conch.flow.batched.channel.Stamps;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -9,7 +10,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
-import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -84,7 +84,7 @@ record Sequence(WindowSpec.Compute compute) implements Aggregate {
   @Override
   public Object store(Object partial) {
     return items(partial).stream()
-        .map(item -> Arrays.asList(LongStream.of(item.stamp).boxed().toList(), item.value))
+        .map(item -> Arrays.asList(Stamps.store(item.stamp), item.value))
         .toList();
   }
 
@@ -93,11 +93,7 @@ record Sequence(WindowSpec.Compute compute) implements Aggregate {
     return ((List<?>) stored)
         .stream()
             .map(each -> (List<?>) each)
-            .<Object>map(
-                item ->
-                    new Item(
-                        ((List<?>) item.get(0)).stream().mapToLong(part -> (Long) part).toArray(),
-                        item.get(1)))
+            .<Object>map(item -> new Item(Stamps.restore((List<?>) item.get(0)), item.get(1)))
             .reduce(Both::new)
             .orElseThrow();
   }
