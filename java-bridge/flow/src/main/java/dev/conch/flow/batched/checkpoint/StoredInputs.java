@@ -24,6 +24,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -69,12 +70,23 @@ public final class StoredInputs {
     outdated = index == 0 ? table.keySet() : Set.of();
     Conformer conformer = new Conformer(schema);
     SortedMap<long[], Read> own = new TreeMap<>(Arrays::compare);
+    Map<String, long[]> broadcastCopies = new HashMap<>();
     for (Map.Entry<String, String> entry : table.entrySet()) {
       long[] key = Stream.of(entry.getKey().split(":")).mapToLong(Long::parseLong).toArray();
       Read input = read(entry.getValue(), conformer);
       if (isOwn(input.tuple(), key[1], key[2])) {
         own.put(key, input);
       }
+      if (key[1] != count && subscriptionOf(input.tuple()).route() instanceof Route.All) {
+        broadcastCopies
+            .computeIfAbsent(entry.getValue(), text -> new long[(int) key[1]])[(int) key[2]]++;
+      }
+    }
+    // A new task has keys of several old ones, so it cannot repeat an input for only some of them.
+    if (broadcastCopies.values().stream()
+        .anyMatch(byTask -> LongStream.of(byTask).distinct().count() > 1)) {
+      throw new ValueException(
+          "the parallelism has changed, and only some tasks had finished a tuple that all got");
     }
     for (Read input : own.values()) {
       receiver.restore(input.tuple(), input.stamp()).setEmitsPassed(input.emitsPassed());

@@ -35,7 +35,7 @@ final class SimulatedTopology {
   private static final long STEP_NANOS = 15_000_000;
   private static final long INTERVAL_NANOS = 200_000_000;
   private static final List<String> COMPONENTS = List.of("source", "label", "count", "sink");
-  private static final StreamSchema STREAM = StreamSchema.untyped("s", List.of("key", "what", "n"));
+  static final StreamSchema STREAM = StreamSchema.untyped("s", List.of("key", "what", "n"));
 
   /** Mistakes that the simulation must catch. */
   enum Mistake {
