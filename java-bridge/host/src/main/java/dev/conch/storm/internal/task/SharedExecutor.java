@@ -32,8 +32,9 @@ final class SharedExecutor {
   private final Semaphore collector = new Semaphore(0);
   private final boolean lends;
   private volatile @Nullable Thread thread;
+  private volatile boolean woken;
 
-  private SharedExecutor(Map<String, Object> conf) {
+  SharedExecutor(Map<String, Object> conf) {
     // Storm keeps producer batches for each thread, and checks the thread when it debugs.
     lends =
         ObjectReader.getInt(conf.get(Config.TOPOLOGY_PRODUCER_BATCH_SIZE), 1) == 1
@@ -53,17 +54,23 @@ final class SharedExecutor {
   /** Storm sleeps a millisecond after an empty nextTuple, far longer than most answers take. */
   void awaitEmits() {
     thread = Thread.currentThread();
+    woken = false;
     for (int i = 0; i < tasks.size(); i++) {
       if (tasks.get(i).canEmit()) {
         return;
       }
     }
     collector.release();
-    LockSupport.parkNanos(MAX_WAIT_NANOS);
+    // An earlier wake may have left a permit, which ends a park at once.
+    long deadline = System.nanoTime() + MAX_WAIT_NANOS;
+    for (long left = MAX_WAIT_NANOS; left > 0 && !woken; left = deadline - System.nanoTime()) {
+      LockSupport.parkNanos(left);
+    }
     collector.acquireUninterruptibly();
   }
 
   void wake() {
+    woken = true;
     LockSupport.unpark(thread);
   }
 
