@@ -6,8 +6,21 @@ import org.jspecify.annotations.Nullable;
 
 /** A message from a child. A classic emit, ack or fail is a {@link Reply} that holds only that. */
 public sealed interface FromChild {
-  /** The answer to the handshake, and whether it accepts the offer of state. */
-  record Pid(long pid, Form form, boolean state) implements FromChild {
+  /**
+   * The answer to the handshake.
+   *
+   * @param state whether it accepts the offer of state
+   * @param concurrency how many inputs it can work on at once
+   */
+  record Pid(long pid, Form form, boolean state, int concurrency) implements FromChild {
+    public Pid {
+      concurrency = Math.max(1, concurrency);
+    }
+
+    public Pid(long pid, Form form, boolean state) {
+      this(pid, form, state, 1);
+    }
+
     public Pid(long pid, Form form) {
       this(pid, form, false);
     }
@@ -63,8 +76,16 @@ public sealed interface FromChild {
     public static final int WARN = 3;
   }
 
-  /** An error that the child wants reported to Storm. */
-  record ErrorReport(String text) implements FromChild {}
+  /**
+   * An error that the child wants reported to Storm.
+   *
+   * @param retry if the cause will pass, the inputs that the child is about to fail for it
+   */
+  record ErrorReport(String text, @Nullable List<Long> retry) implements FromChild {
+    public ErrorReport(String text) {
+      this(text, null);
+    }
+  }
 
   record Metric(String name, @Nullable Object params) implements FromChild {}
 

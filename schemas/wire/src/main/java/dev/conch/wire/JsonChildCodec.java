@@ -119,13 +119,17 @@ final class JsonChildCodec extends ChildCodec {
     JsonGenerator out = start(bytes);
     if (message instanceof FromChild.Pid pid) {
       out.writeNumberField("pid", pid.pid());
-      if (pid.state()) {
-        field(
-            out,
-            "conch",
-            Map.of("version", Offer.VERSION, "batch", pid.form() == Form.BATCHED, "state", true));
-      } else if (pid.form() != Form.CLASSIC) {
-        field(out, "conch", Map.of("version", Offer.VERSION, "batch", pid.form() == Form.BATCHED));
+      if (pid.form() != Form.CLASSIC) {
+        out.writeObjectFieldStart("conch");
+        field(out, "version", Offer.VERSION);
+        field(out, "batch", pid.form() == Form.BATCHED);
+        if (pid.state()) {
+          field(out, "state", true);
+        }
+        if (pid.concurrency() > 1) {
+          field(out, "concurrency", pid.concurrency());
+        }
+        out.writeEndObject();
       }
     } else if (message instanceof FromChild.Log log) {
       field(out, "command", "log");
@@ -134,6 +138,9 @@ final class JsonChildCodec extends ChildCodec {
     } else if (message instanceof FromChild.ErrorReport error) {
       field(out, "command", "error");
       field(out, "msg", error.text());
+      if (error.retry() != null) {
+        field(out, "retry", error.retry());
+      }
     } else if (message instanceof FromChild.Metric metric) {
       field(out, "command", "metrics");
       field(out, "name", metric.name());

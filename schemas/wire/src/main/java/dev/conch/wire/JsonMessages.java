@@ -46,7 +46,9 @@ final class JsonMessages {
           new Log(
               message.get("level") instanceof Long level ? level.intValue() : Log.INFO,
               text(message));
-      case "error" -> new ErrorReport(text(message));
+      case "error" ->
+          new ErrorReport(
+              text(message), message.get("retry") == null ? null : anchors(message.get("retry")));
       case "metrics" -> new Metric(String.valueOf(message.get("name")), message.get("params"));
       default -> new Stray("ignored the unknown command '" + Excerpts.clip(command) + "'");
     };
@@ -58,7 +60,10 @@ final class JsonMessages {
     }
     if (message.get("conch") instanceof Map<?, ?> answer) {
       return new Pid(
-          pid, isTrue(answer, "batch") ? Form.BATCHED : Form.EXTENDED, isTrue(answer, "state"));
+          pid,
+          isTrue(answer, "batch") ? Form.BATCHED : Form.EXTENDED,
+          isTrue(answer, "state"),
+          count(answer, "concurrency"));
     }
     return new Pid(pid, Form.CLASSIC);
   }

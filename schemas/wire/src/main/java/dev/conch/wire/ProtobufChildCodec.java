@@ -139,7 +139,8 @@ final class ProtobufChildCodec extends ChildCodec {
             .getConchBuilder()
             .setVersion(Offer.VERSION)
             .setBatch(pid.form() == Form.BATCHED)
-            .setState(pid.state());
+            .setState(pid.state())
+            .setConcurrency(pid.concurrency() > 1 ? pid.concurrency() : 0);
       }
     } else if (message instanceof FromChild.Log log) {
       out.getLogBuilder().setText(log.text()).setLevelValue(log.level());
@@ -147,6 +148,11 @@ final class ProtobufChildCodec extends ChildCodec {
       out.getLogBuilder().setText(stray.text()).setLevelValue(FromChild.Log.INFO);
     } else if (message instanceof FromChild.ErrorReport error) {
       out.getErrorBuilder().setText(error.text());
+      if (error.retry() != null) {
+        out.getErrorBuilder()
+            .getRetryBuilder()
+            .addAllIds(error.retry().stream().map(String::valueOf).toList());
+      }
     } else if (message instanceof FromChild.Metric metric) {
       out.getMetricBuilder().setName(metric.name()).addParameters(parameter(metric.params()));
     } else {

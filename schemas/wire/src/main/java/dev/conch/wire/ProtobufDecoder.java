@@ -55,14 +55,20 @@ final class ProtobufDecoder implements Decoder {
       case SYNC -> new FromChild.Sync();
       case FINISH -> Reply.finish();
       case LOG -> new FromChild.Log(message.getLog().getLevelValue(), message.getLog().getText());
-      case ERROR -> new FromChild.ErrorReport(message.getError().getText());
+      case ERROR ->
+          new FromChild.ErrorReport(
+              message.getError().getText(),
+              message.getError().hasRetry()
+                  ? anchors(message.getError().getRetry().getIdsList())
+                  : null);
       case PID ->
           new FromChild.Pid(
               message.getPid().getPid(),
               !message.getPid().hasConch()
                   ? Form.CLASSIC
                   : message.getPid().getConch().getBatch() ? Form.BATCHED : Form.EXTENDED,
-              message.getPid().getConch().getState());
+              message.getPid().getConch().getState(),
+              message.getPid().getConch().getConcurrency());
       case KIND_NOT_SET -> new FromChild.Stray("ignored a message of an unknown kind");
     };
   }
