@@ -183,6 +183,11 @@ public final class BoltConversation extends Conversation {
     return unworked() + store.unstored();
   }
 
+  /** How much of the child is at work now, from 0 to 1. One that waits for the host is not. */
+  public double busyShare() {
+    return listening() ? Math.min(1, (double) child.window.unworked() / concurrency()) : 0;
+  }
+
   /** Whether the host has to take in Storm's queue, so that the tuples there do not time out. */
   public boolean isOverflowing() {
     return timeouts.overflow() > 0;

@@ -52,6 +52,7 @@ public abstract sealed class Conversation permits BoltConversation, SpoutConvers
 
   private Phase phase = Phase.NO_CHILD;
   private Form form = Form.CLASSIC;
+  private int concurrency = 1;
   private List<String> tableNames = List.of();
   private long startedAt;
   private long lastProgress;
@@ -228,6 +229,7 @@ public abstract sealed class Conversation permits BoltConversation, SpoutConvers
               + " library that keeps state, as Conch's do");
     }
     form = chosen;
+    concurrency = pid.concurrency();
     greeted(now);
   }
 
@@ -364,6 +366,10 @@ public abstract sealed class Conversation permits BoltConversation, SpoutConvers
 
   final long lastProgress() {
     return lastProgress;
+  }
+
+  final int concurrency() {
+    return concurrency;
   }
 
   public final Form form() {
