@@ -82,6 +82,14 @@ public interface SourceReader {
     return -1;
   }
 
+  /**
+   * How many records of the task's splits have yet to be polled, or -1 if that is not known. It can
+   * be a few seconds old. Any thread may ask.
+   */
+  default long lag() {
+    return -1;
+  }
+
   /** The service that it is waiting for. Any thread may ask. */
   default TaskStatus.@Nullable Outage outage() {
     return null;

@@ -20,10 +20,10 @@ final class Backlog {
   private final Queue<List<Message>> batches = new ConcurrentLinkedQueue<>();
   private final AtomicInteger ready = new AtomicInteger();
   private final AtomicLong heldBytes = new AtomicLong();
+  private final AtomicLong polled = new AtomicLong();
   private final Semaphore taken = new Semaphore(0);
   private Iterator<Message> current = Collections.emptyIterator();
   private long offered;
-  private long polled;
 
   Backlog(long mostHeldBytes, Runnable wake) {
     this.wake = wake;
@@ -64,7 +64,8 @@ final class Backlog {
       taken.release();
       current = batch.iterator();
     }
-    polled++;
+    // Only this thread writes it, so no record pays for a fence.
+    polled.setOpaque(polled.getPlain() + 1);
     return current.next();
   }
 
@@ -73,9 +74,9 @@ final class Backlog {
     return offered;
   }
 
-  /** How many it has given out. Only the task's thread may ask. */
+  /** How many it has given out. Any thread may ask. */
   long polled() {
-    return polled;
+    return polled.getOpaque();
   }
 
   boolean awaitRoom(long millis) throws InterruptedException {

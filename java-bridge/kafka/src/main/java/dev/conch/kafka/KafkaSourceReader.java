@@ -114,6 +114,11 @@ final class KafkaSourceReader implements SourceReader {
   }
 
   @Override
+  public long lag() {
+    return outage() == null ? states.lag() : -1;
+  }
+
+  @Override
   public TaskStatus.@Nullable Outage outage() {
     return topic.outage();
   }

@@ -11,8 +11,8 @@ import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Which of a task's partitions are caught up. The reader's thread says how far it has fetched, and
- * the task's thread compares that with what it has polled.
+ * Which of a task's partitions are caught up, and their lag. The reader's thread says how far it has
+ * fetched, and the task's thread compares that with what it has polled.
  */
 final class PartitionStates {
   /** A paused consumer does not hear of new records, so its lag is trusted only for this long. */
@@ -30,6 +30,9 @@ final class PartitionStates {
 
   /** For each split, how many messages the task must have polled for it to be caught up. */
   private volatile @Nullable Map<Long, Long> caughtUpAt;
+
+  /** How many messages the task must have polled to be at the end of every partition. */
+  private volatile long endAt = NEVER;
 
   PartitionStates(Backlog backlog, Runnable wake) {
     this.backlog = backlog;
@@ -49,6 +52,7 @@ final class PartitionStates {
 
   /** The group is moving partitions, or the task has yet to find its own. */
   void forget() {
+    endAt = NEVER;
     publish(null);
   }
 
@@ -63,15 +67,23 @@ final class PartitionStates {
     fetchedAt = fetching ? now : fetchedAt;
     offeredUpTo.replaceAll((partition, count) -> Math.min(count, backlog.offered()));
     Map<Long, Long> next = new HashMap<>();
+    long end = backlog.offered();
     for (TopicPartition partition : consumer.assignment()) {
+      // The consumer answers from what its fetches have told it.
+      long lag = consumer.currentLag(partition).orElse(NEVER);
+      end = lag == NEVER || end == NEVER ? NEVER : end + Math.max(lag, 0);
       long split = Message.split(partition);
-      boolean atEnd =
-          now - fetchedAt < TRUST_NANOS
-              && !held.contains(split)
-              && consumer.currentLag(partition).orElse(NEVER) == 0;
+      boolean atEnd = now - fetchedAt < TRUST_NANOS && !held.contains(split) && lag == 0;
       next.put(split, atEnd ? offeredUpTo.getOrDefault(partition, 0L) : NEVER);
     }
+    endAt = end;
     publish(next);
+  }
+
+  /** Any thread may ask. It is -1 until the end of every partition is known. */
+  long lag() {
+    long end = endAt;
+    return end == NEVER ? -1 : Math.max(end - backlog.polled(), 0);
   }
 
   private void publish(@Nullable Map<Long, Long> next) {

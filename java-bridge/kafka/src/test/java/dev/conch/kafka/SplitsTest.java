@@ -172,4 +172,20 @@ class SplitsTest {
     reader.setActive(false);
     await(reader, Map.of(split(0), BEHIND));
   }
+
+  @ParameterizedTest
+  @EnumSource(names = {"IN_GROUP", "CHECKPOINTS"})
+  void lagIsWhatHasYetToBePolledEvenWhileTheSourceIsPaused(Mode mode) throws Exception {
+    topic = "lag-" + mode;
+    broker.createTopic(topic, 2);
+    send(0, 9000);
+    send(1, 3000);
+    SourceReader reader = open(mode, 0, 1);
+    eventually(() -> assertThat(reader.lag()).isEqualTo(12_000));
+    read(reader, 10);
+    send(1, 500);
+    eventually(() -> assertThat(reader.lag()).isEqualTo(12_490));
+    read(reader, 12_490);
+    eventually(() -> assertThat(reader.lag()).isZero());
+  }
 }
