@@ -1,5 +1,6 @@
 package dev.conch.local.internal.run;
 
+import dev.conch.connector.Load;
 import dev.conch.connector.TaskStatus;
 import dev.conch.local.ComponentCounts;
 import dev.conch.local.internal.engine.Engine;
@@ -93,6 +94,7 @@ final class Monitors {
    * changes meanwhile, so anything else is not quiet.
    */
   Reading read() {
+    bolts.forEach(TaskMonitor::sampleBusy);
     boolean complete = isComplete();
     long before = moves();
     boolean idle = complete && isIdle();
@@ -181,7 +183,8 @@ final class Monitors {
         sum(tasks, TaskMonitor::acked),
         sum(tasks, TaskMonitor::failed),
         percentRead,
-        waitingFor);
+        waitingFor,
+        tasks.stream().map(TaskMonitor::load).reduce(Load.UNKNOWN, Load::and));
   }
 
   static <T> long sum(List<T> items, ToLongFunction<T> count) {
