@@ -1,6 +1,5 @@
 package dev.conch.local;
 
-import dev.conch.connector.Load;
 import java.util.Map;
 
 /**
@@ -8,7 +7,6 @@ import java.util.Map;
  *
  * @param percentRead how much of its file a source has read, or -1
  * @param waitingFor what each task that is still starting waits for, by the task's id
- * @param load how hard pressed it is at this moment
  */
 public record ComponentCounts(
     String name,
@@ -19,5 +17,4 @@ public record ComponentCounts(
     long acked,
     long failed,
     int percentRead,
-    Map<Integer, String> waitingFor,
-    Load load) {}
+    Map<Integer, String> waitingFor) {}

@@ -1,6 +1,5 @@
 package dev.conch.flow.batched;
 
-import dev.conch.storm.internal.metrics.TaskMeter;
 import dev.conch.connector.Sink;
 import dev.conch.connector.StateStore;
 import dev.conch.connector.TaskContext;
@@ -20,7 +19,6 @@ abstract class ThreadStage implements Stage, Barriers.Contents {
 
   final TaskContext context;
   final BatchExchange exchange;
-  final TaskMeter meter;
   private final Thread thread;
   private final long origin = System.nanoTime();
   private volatile boolean woken;
@@ -32,7 +30,6 @@ abstract class ThreadStage implements Stage, Barriers.Contents {
     context =
         attempt == null ? plain : plain.withPositions(attempt.take(StateStore.Table.POSITIONS));
     exchange = new BatchExchange(inputs, setup, this::wake);
-    meter = TaskMeter.of(setup.task());
     thread = Threads.daemon("conch " + context.component(), this::run);
   }
 
@@ -98,10 +95,8 @@ abstract class ThreadStage implements Stage, Barriers.Contents {
       try {
         while (!stopping) {
           woken = false;
-          meter.busy.set(1);
           exchange.receive();
           long dueAt = turn(System.nanoTime() - origin);
-          meter.busy.set(0);
           if (!woken && !stopping) {
             LockSupport.parkNanos(dueAt - (System.nanoTime() - origin));
           }

@@ -1,6 +1,5 @@
 package dev.conch.flow.pertuple;
 
-import dev.conch.storm.internal.metrics.TaskMeter;
 import dev.conch.connector.RunningTask;
 import dev.conch.connector.Source;
 import dev.conch.connector.SourceRecord;
@@ -28,7 +27,6 @@ public final class SourceSpout extends BaseRichSpout implements RunningTask.Owne
   private transient SpoutOutputCollector collector;
   private transient Backpressure backpressure;
   private transient PendingRecords records;
-  private transient TaskMeter meter;
   private transient volatile TaskStatus published;
 
   public SourceSpout(Source source) {
@@ -44,12 +42,9 @@ public final class SourceSpout extends BaseRichSpout implements RunningTask.Owne
     collector = out;
     backpressure = new Backpressure(context, out);
     // Storm polls a spout, so nobody needs waking.
-    meter = TaskMeter.of(context);
     records =
         new PendingRecords(source, StormTasks.context(conf, context, out::reportError, () -> {}));
     published = records.status();
-    meter.watchLag(records.reader()::lag);
-    meter.watchSource(runningTask(), out);
   }
 
   @Override
@@ -105,7 +100,6 @@ public final class SourceSpout extends BaseRichSpout implements RunningTask.Owne
     try {
       // Storm also closes a task that it never opened.
       if (records != null) {
-        meter.close();
         records.reader().close();
       }
     } catch (InterruptedException e) {

@@ -1,7 +1,5 @@
 package dev.conch.cli.cluster;
 
-import java.util.Locale;
-import dev.conch.connector.Load;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
@@ -87,12 +85,6 @@ record JsonStatus(PrintWriter out, Instant now) implements StatusReport {
     json.writePOJOField("inPerSecond", component.inPerSecond());
     json.writePOJOField("outPerSecond", component.outPerSecond());
     json.writePOJOField("failed", component.failed());
-    Load load = component.load();
-    json.writePOJOField("busy", load.busy());
-    json.writePOJOField("backlog", load.backlog());
-    json.writePOJOField("lag", load.lag());
-    json.writeStringField(
-        "waitingFor", load.outage() == null ? null : load.outage().name().toLowerCase(Locale.ROOT));
     json.writeNumberField("restarts", component.restarts().count());
     json.writeBooleanField("restartsExact", component.restarts().exact());
     failure(json, "latestError", component.latestError());

@@ -1,6 +1,5 @@
 package dev.conch.deploy.cluster;
 
-import dev.conch.connector.Load;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -14,7 +13,7 @@ public record TopologyStatus(
     List<Component> components) {
   /**
    * Rates and failures cover the last ten minutes. They are null until a worker has reported, and
-   * so is a source's input. The load is that of the workers' last reports.
+   * so is a source's input.
    */
   public record Component(
       String name,
@@ -22,7 +21,6 @@ public record TopologyStatus(
       @Nullable Double inPerSecond,
       @Nullable Double outPerSecond,
       @Nullable Long failed,
-      Load load,
       Restarts restarts,
       @Nullable Failure latestError) {}
 

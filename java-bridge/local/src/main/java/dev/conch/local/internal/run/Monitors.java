@@ -1,6 +1,5 @@
 package dev.conch.local.internal.run;
 
-import dev.conch.connector.Load;
 import dev.conch.connector.TaskStatus;
 import dev.conch.local.ComponentCounts;
 import dev.conch.local.internal.engine.Engine;
@@ -94,7 +93,6 @@ final class Monitors {
    * changes meanwhile, so anything else is not quiet.
    */
   Reading read() {
-    bolts.forEach(TaskMonitor::sampleBusy);
     boolean complete = isComplete();
     long before = moves();
     boolean idle = complete && isIdle();
@@ -183,8 +181,7 @@ final class Monitors {
         sum(tasks, TaskMonitor::acked),
         sum(tasks, TaskMonitor::failed),
         percentRead,
-        waitingFor,
-        tasks.stream().map(TaskMonitor::load).reduce(Load.UNKNOWN, Load::and));
+        waitingFor);
   }
 
   static <T> long sum(List<T> items, ToLongFunction<T> count) {

@@ -1,6 +1,5 @@
 package dev.conch.local.internal.run;
 
-import dev.conch.storm.internal.metrics.TaskMeter;
 import dev.conch.connector.Fault;
 import dev.conch.connector.TaskStatus;
 import dev.conch.streams.internal.Setting;
@@ -42,7 +41,6 @@ final class SpoutMonitor extends CollectorMonitor implements ISpoutOutputCollect
 
   void opened() {
     task = PlainTask.orOwn(spout);
-    TaskMeter.of(context).watchSource(task, null);
     countsReplays = task.status().progress() != null;
   }
 
