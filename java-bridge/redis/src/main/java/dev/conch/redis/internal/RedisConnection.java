@@ -1,14 +1,21 @@
 package dev.conch.redis.internal;
 
 import static dev.conch.redis.RedisAddress.PASSWORD_VARIABLE;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.conch.redis.RedisAddress;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.net.SocketTimeoutException;
 import java.time.Duration;
+import java.util.Locale;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import redis.clients.jedis.DefaultJedisClientConfig;
 import redis.clients.jedis.HostAndPort;
@@ -23,6 +30,9 @@ final class RedisConnection implements AutoCloseable {
 
   /** The extra time for an answer whose size is not known beforehand. */
   static final Duration LARGE_ANSWER = Duration.ofSeconds(25);
+
+  private static final Pattern REFUSED_COMMAND =
+      Pattern.compile("(?i)(?:unknown command|no permissions to run the) [`'](?!auth)(\\w+)");
 
   private final RedisAddress address;
   private final String password;
@@ -80,6 +90,19 @@ final class RedisConnection implements AutoCloseable {
     return new IOException("the store at " + address + " " + predicate);
   }
 
+  static String refuses(String commands) {
+    return "refuses %s, which Conch needs: check the user's ACL and the server's rename-command"
+        .formatted(commands);
+  }
+
+  static String script(String name) {
+    try (InputStream in = requireNonNull(RedisConnection.class.getResourceAsStream(name))) {
+      return new String(in.readAllBytes(), UTF_8);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
   private Jedis connect() throws IOException {
     if (redis == null) {
       if (address.user() != null && password.isEmpty()) {
@@ -106,10 +129,15 @@ final class RedisConnection implements AutoCloseable {
       cause = cause.getCause() != null ? cause.getCause() : cause.getSuppressed()[0];
     }
     String said = String.valueOf(cause.getMessage());
+    Matcher refused = REFUSED_COMMAND.matcher(said);
     if (cause instanceof SocketTimeoutException) {
       return "does not answer";
     } else if (!(failure instanceof JedisDataException)) {
       return "cannot be reached: " + said;
+    } else if (refused.find()) {
+      return refuses(refused.group(1).toUpperCase(Locale.ROOT));
+    } else if (said.contains("NOPERM") && said.contains(" key")) {
+      return "does not let the user read and write Conch's keys: add ~conch:* to its ACL";
     } else if (said.contains("NOAUTH")) {
       return "needs a password: " + howToLogIn;
     } else if (said.contains("WRONGPASS")) {

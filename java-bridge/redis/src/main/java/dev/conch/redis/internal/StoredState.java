@@ -15,9 +15,10 @@ import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import redis.clients.jedis.Jedis;
-import redis.clients.jedis.exceptions.JedisAccessControlException;
+import redis.clients.jedis.exceptions.JedisDataException;
 import redis.clients.jedis.params.ScanParams;
 import redis.clients.jedis.resps.ScanResult;
 
@@ -30,6 +31,7 @@ public final class StoredState implements AutoCloseable {
    */
   static final long LIVE_MICROS = 5_000_000;
 
+  private static final String CHECK = RedisConnection.script("check.lua");
   private static final ScanParams PAGE = new ScanParams().count(2_000);
   private static final Pattern EVICTS_ANY_KEY = Pattern.compile("maxmemory_policy:(allkeys\\S*)");
 
@@ -113,7 +115,7 @@ public final class StoredState implements AutoCloseable {
 
   /** Fails as the claim of a task with this key would, for the server's settings or its data. */
   public void checkUsable(List<Type> key) throws IOException {
-    checkEviction();
+    checkServer();
     String stored = exists() ? link.call(redis -> redis.hget(meta, "key")) : null;
     if (stored != null && !stored.equals(text(key))) {
       throw otherKey(stored, key);
@@ -155,7 +157,15 @@ public final class StoredState implements AutoCloseable {
     return Long.parseLong(time.get(0)) * 1_000_000 + Long.parseLong(time.get(1));
   }
 
-  void checkEviction() throws IOException {
+  /** Fails if the server refuses a command that a task will need, or could drop the state. */
+  void checkServer() throws IOException {
+    List<String> scratch = List.of(team + "-check", staged + "-check");
+    List<?> refused = (List<?>) link.call(redis -> redis.eval(CHECK, scratch, List.of()));
+    if (!refused.isEmpty()) {
+      throw link.fault(
+          RedisConnection.refuses(
+              refused.stream().map(String::valueOf).collect(Collectors.joining(", "))));
+    }
     String memory = link.call(StoredState::memorySettings);
     Matcher policy = EVICTS_ANY_KEY.matcher(memory);
     if (policy.find() && memory.lines().noneMatch("maxmemory:0"::equals)) {
@@ -165,11 +175,11 @@ public final class StoredState implements AutoCloseable {
     }
   }
 
-  /** Empty for a user who may not see them. */
+  /** Empty if INFO is renamed, or not allowed to this user. */
   private static String memorySettings(Jedis redis) {
     try {
       return redis.info("memory");
-    } catch (JedisAccessControlException e) {
+    } catch (JedisDataException e) {
       return "";
     }
   }

@@ -1,14 +1,11 @@
 package dev.conch.redis.internal;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.conch.connector.StateStore;
 import dev.conch.redis.RedisAddress;
 import dev.conch.streams.Type;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -23,8 +20,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One task's place and writes. Each call sends its script, so the server need remember none. */
 public final class TaskSession implements StateStore.Session {
-  private static final String JOIN = script("join.lua");
-  private static final String WRITE = script("write.lua");
+  private static final String JOIN = RedisConnection.script("join.lua");
+  private static final String WRITE = RedisConnection.script("write.lua");
 
   /** Lua unpacks fewer than 8,000 values at once. */
   private static final int MAX_COMMAND_ARGUMENTS = 2000;
@@ -60,10 +57,10 @@ public final class TaskSession implements StateStore.Session {
 
   @Override
   public StateStore.@Nullable Progress join(long left) throws IOException {
+    stored.checkServer();
     if (started == 0) {
       started = stored.now() - (System.nanoTime() - openedNanos) / 1_000;
     }
-    stored.checkEviction();
     List<Type> key = owner.key();
     List<String> keys = new ArrayList<>(List.of(stored.team, stored.staged, stored.meta));
     Stream.of(StateStore.Table.values()).map(stored::nameOf).forEach(keys::add);
@@ -152,13 +149,5 @@ public final class TaskSession implements StateStore.Session {
   @Override
   public void close() {
     link.close();
-  }
-
-  private static String script(String name) {
-    try (InputStream in = requireNonNull(TaskSession.class.getResourceAsStream(name))) {
-      return new String(in.readAllBytes(), UTF_8);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
   }
 }

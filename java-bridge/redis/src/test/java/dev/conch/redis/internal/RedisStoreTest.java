@@ -23,6 +23,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
@@ -39,6 +40,10 @@ class RedisStoreTest {
   private static final List<Type> WORD = List.of(Type.Scalar.STRING);
   private static final String TEAM = "conch:t:checkpoints";
   private static final String META = "conch:t:c:meta";
+  private static final List<String> NEEDED =
+      List.of(
+          "EVAL TIME HSET HINCRBY HGET HMGET HGETALL HLEN HSCAN HDEL RPUSH LPOP DEL"
+              .split(" ", -1));
   private static final long LOCAL = 0;
   private static final int ALONE = 0;
 
@@ -491,6 +496,82 @@ class RedisStoreTest {
     task.set("a", "1");
     assertThat(open(server.url() + "/3", "limpet", patience).entries()).containsOnlyKeys("a");
     assertThat(open(server.url(), "limpet", patience).entries()).isEmpty();
+  }
+
+  private RedisConnection asUser(String... rules) {
+    admin(redis -> redis.aclSetUser("app", "reset", "on", ">whelk", "~conch:*"));
+    admin(redis -> NEEDED.forEach(command -> redis.aclSetUser("app", "+" + command)));
+    admin(redis -> redis.aclSetUser("app", rules));
+    return new RedisConnection(
+        RedisAddress.parse(server.url().replace("//", "//app@")), "whelk", Duration.ofSeconds(20));
+  }
+
+  private static void check(RedisConnection link) throws IOException {
+    try (StoredState stored = new StoredState(link, "t", "c")) {
+      stored.checkUsable(WORD);
+      stored.checkNotLive();
+    }
+  }
+
+  private void restartWithout(String... commands) {
+    server.close();
+    server =
+        RedisServer.start(
+            folder,
+            Stream.of(commands)
+                .flatMap(command -> Stream.of("--rename-command", command, ""))
+                .toArray(String[]::new));
+  }
+
+  @Test
+  void theCheckedCommandsAreEnoughForACheckpoint() throws IOException {
+    check(asUser());
+    admin(redis -> assertThat(redis.keys("*")).isEmpty());
+    Task first = new Task(new TaskSession(asUser(), owner(LOCAL, 0, 2)));
+    Task second = new Task(new TaskSession(asUser(), owner(LOCAL, 1, 2)));
+    first.join();
+    second.join();
+    first.set("a", "1");
+
+    assertThat(second.set("b", null).committed()).isEqualTo(1);
+    assertThat(first.entries()).isEqualTo(Map.of("a", "1"));
+    try (StoredState stored = new StoredState(asUser(), "t", "c")) {
+      assertThat(stored.snapshot()).isEqualTo(Map.of("a", "1"));
+      assertThat(stored.history().age()).isNotNull();
+    }
+  }
+
+  @Test
+  void theStartCheckAndAJoinNameEachCommandThatTheUserMayNotRun() {
+    for (String command : NEEDED) {
+      assertThatIOException()
+          .isThrownBy(() -> check(asUser("-" + command)))
+          .withMessageContaining("refuses " + command + ", which Conch needs");
+      assertThatIOException()
+          .isThrownBy(new Task(new TaskSession(asUser("-" + command), owner(LOCAL, 0, 1)))::join)
+          .withMessageContaining("refuses " + command + ", which Conch needs");
+    }
+    assertThatIOException()
+        .isThrownBy(() -> check(asUser("resetkeys", "%R~conch:*")))
+        .withMessageEndingWith("add ~conch:* to its ACL");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"EVAL", "SELECT", "TIME, RPUSH"})
+  void theStartCheckNamesTheCommandsThatAreRenamed(String commands) {
+    restartWithout(commands.split(", ", -1));
+
+    assertThatIOException()
+        .isThrownBy(() -> check(new RedisConnection(RedisAddress.parse(server.url() + "/3"))))
+        .withMessageContaining("refuses " + commands + ", which Conch needs");
+  }
+
+  @Test
+  void aManagedServerNeedsNoCommandsOfAdministration() throws IOException {
+    restartWithout("INFO", "CONFIG", "CLIENT", "SCRIPT", "COMMAND", "ACL", "HELLO", "PING", "KEYS");
+
+    check(new RedisConnection(RedisAddress.parse(server.url())));
+    assertThat(joined(LOCAL, 0, 1).set("a", "1").committed()).isEqualTo(1);
   }
 
   @Test
