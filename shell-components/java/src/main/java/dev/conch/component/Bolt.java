@@ -18,6 +18,12 @@ public abstract class Bolt<S> extends Component<S> {
   protected boolean autoAck = true;
   protected boolean autoFail = true;
 
+  /**
+   * How many handlers run at once, each on a thread of its own. Set it in the constructor, since
+   * the host is told before {@link #initialize}.
+   */
+  protected int concurrency = 1;
+
   private final BoltRunner<S> runner;
 
   protected Bolt(Class<S> streams) {
@@ -97,6 +103,11 @@ public abstract class Bolt<S> extends Component<S> {
     @Override
     public void processTimer(@Nullable Object key, Instant at) throws Exception {
       Bolt.this.processTimer(key, at);
+    }
+
+    @Override
+    public int concurrency() {
+      return concurrency;
     }
 
     @Override

@@ -11,8 +11,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What bolts and spouts share. Handlers are called on one thread; any thread may emit, log or
- * report.
+ * What bolts and spouts share. Handlers are called on one thread, unless a bolt sets its
+ * concurrency. Any thread may emit, log or report.
  *
  * @param <S> the sealed interface whose records are the streams
  */

@@ -18,7 +18,7 @@ public abstract class Spout<S> extends Component<S> {
     runner = new SpoutRunner<>(getClass(), null, new Handlers());
   }
 
-  /** Emits, or returns at once if there is nothing yet. */
+  /** Emits. While the source is quiet it may return, or wait until the host's end interrupts it. */
   protected abstract void nextTuple() throws Exception;
 
   /** The tuple that was emitted with this id has been fully processed. */

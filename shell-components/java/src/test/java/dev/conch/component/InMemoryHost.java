@@ -26,6 +26,7 @@ import java.nio.channels.Channels;
 import java.nio.channels.Pipe;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -54,6 +55,12 @@ final class InMemoryHost implements AutoCloseable {
   static final InputStreamInfo LINES =
       new InputStreamInfo(0, "lines", SCHEMA.streams().get("Line"));
   static final InputStreamInfo TICKS = InputStreamInfo.ticks(1, SCHEMA);
+  static final InputStreamInfo TIMERS =
+      new Offer(true, Limits.DEFAULT, List.of(LINES, TICKS), List.of(), SCHEMA)
+          .withState(List.of(Type.Scalar.STRING))
+          .withTimers()
+          .timers()
+          .orElseThrow();
   static final int MAX_FRAME_BYTES = 4000;
 
   final List<Emit> emits = new ArrayList<>();
@@ -62,6 +69,8 @@ final class InMemoryHost implements AutoCloseable {
   final List<String> errors = new ArrayList<>();
   final List<FromChild> others = new ArrayList<>();
   final List<FromChild.Reply> replies = new ArrayList<>();
+  final List<List<Long>> retries = new ArrayList<>();
+  int concurrency;
   int worked;
   int syncs;
   boolean finished;
@@ -125,12 +134,23 @@ final class InMemoryHost implements AutoCloseable {
         true);
   }
 
+  static InMemoryHost offeringTimers(Bolt<?> bolt) throws Exception {
+    return new InMemoryHost(
+        Framing.JSON, bolt, List.of(Type.Scalar.STRING), List.of(LINES, TIMERS));
+  }
+
   /** A host that offers state with a key of these columns. */
-  InMemoryHost(Framing framing, Bolt<?> bolt, List<Type> key) throws Exception {
+  InMemoryHost(Framing framing, Component<?> component, List<Type> key) throws Exception {
+    this(framing, component, key, component instanceof Bolt ? List.of(LINES, TICKS) : List.of());
+  }
+
+  private InMemoryHost(
+      Framing framing, Component<?> component, List<Type> key, List<InputStreamInfo> inputs)
+      throws Exception {
     this(
         new Wire(framing, Form.BATCHED),
-        bolt,
-        List.of(LINES, TICKS),
+        component,
+        inputs,
         List.of(SCHEMA.streams().get("Word")),
         SCHEMA,
         Map.of(),
@@ -190,6 +210,11 @@ final class InMemoryHost implements AutoCloseable {
             Map.of("5", "near", "6", "far"),
             "stream->target->grouping",
             Map.of("Direct", Map.of("near", Map.of("type", "DIRECT"))),
+            "source->stream->grouping",
+            key == null || key.isEmpty()
+                ? Map.of()
+                : Map.of(
+                    "lines", Map.of("Line", Map.of("type", "FIELDS", "fields", List.of("text")))),
             "source->stream->fields",
             inputs.stream()
                 .limit(1)
@@ -218,8 +243,11 @@ final class InMemoryHost implements AutoCloseable {
                     key,
                     units)));
     until(() -> !others.isEmpty());
+    concurrency = ((FromChild.Pid) others.get(0)).concurrency();
     assertThat(others.remove(0))
-        .isEqualTo(new FromChild.Pid(ProcessHandle.current().pid(), wire.form(), key != null));
+        .isEqualTo(
+            new FromChild.Pid(
+                ProcessHandle.current().pid(), wire.form(), key != null, concurrency));
     Files.delete(pidDir.resolve(Long.toString(ProcessHandle.current().pid())));
   }
 
@@ -238,6 +266,10 @@ final class InMemoryHost implements AutoCloseable {
         new ToChild.Batch(
             firstId,
             Stream.of(lines).map(line -> new InputTuple(LINES, 2, List.of(line))).toList()));
+  }
+
+  void timer(long id, String key) throws IOException {
+    send(new ToChild.Batch(id, List.of(new InputTuple(TIMERS, -1, List.of(key, Instant.EPOCH)))));
   }
 
   void tick() throws IOException {
@@ -294,6 +326,10 @@ final class InMemoryHost implements AutoCloseable {
       syncs++;
     } else if (message instanceof FromChild.ErrorReport error) {
       errors.add(error.text());
+      if (error.retry() != null) {
+        assertThat(fails).as("fails before the error").noneMatch(error.retry()::contains);
+        retries.add(error.retry());
+      }
     } else {
       others.add(message);
     }

@@ -10,10 +10,12 @@ import dev.conch.wire.ToChild;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Semaphore;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @Timeout(30)
 class SpoutTest {
@@ -80,6 +82,70 @@ class SpoutTest {
     assertThat(host.emits.get(3).id()).isNull();
     assertThat(host.errors).singleElement().asString().contains("oops");
     assertThat(spout.events).containsExactly("hi 3", "on", List.of(0), "off");
+  }
+
+  /** Emits once, and then waits for a source that only its close() ends. */
+  private static final class Quiet extends Spout<Text> {
+    final List<Object> events = new ArrayList<>();
+    private final Semaphore source = new Semaphore(1);
+    private final boolean stateful;
+    private final boolean interruptible;
+
+    Quiet(boolean stateful, boolean interruptible) {
+      super(Text.class);
+      this.stateful = stateful;
+      this.interruptible = interruptible;
+    }
+
+    @Override
+    protected void nextTuple() throws InterruptedException {
+      if (stateful) {
+        state(String.class, Long.class).merge("calls", 1L, Long::sum);
+      }
+      emit(new Text.Word("word"));
+      if (stateful && source.tryAcquire()) {
+        return;
+      } else if (interruptible) {
+        source.acquire(2);
+      } else {
+        source.acquireUninterruptibly(2);
+      }
+    }
+
+    @Override
+    protected void close() {
+      events.add(stateful ? state().get("calls") : "closed");
+      events.add(Thread.currentThread().isInterrupted());
+      source.release(2);
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("dev.conch.component.InMemoryHost#wires")
+  void aWaitingSpoutSendsItsEmitsAndClosesWhenItsInputEnds(Wire wire) throws Exception {
+    Quiet spout = new Quiet(false, true);
+    try (InMemoryHost host = new InMemoryHost(wire, spout)) {
+      host.send(new ToChild.Request(5, List.of(), List.of()));
+      host.until(() -> !host.emits.isEmpty());
+      host.endInput();
+      host.until(() -> host.worked + host.syncs > 0);
+      assertThat(host.status()).isZero();
+      assertThat(host.errors).isEmpty();
+      assertThat(spout.events).containsExactly("closed", false);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aWaitingCallWithStateIsUndoneBeforeTheClose(boolean interruptible) throws Exception {
+    Quiet spout = new Quiet(true, interruptible);
+    try (InMemoryHost host = new InMemoryHost(Framing.JSON, spout, List.of())) {
+      host.command(new ToChild.Request(1, List.of(), List.of()));
+      host.send(new ToChild.Request(1, List.of(), List.of()));
+      host.endInput();
+      assertThat(host.status()).isZero();
+      assertThat(spout.events).containsExactly(1L, false);
+    }
   }
 
   @Test

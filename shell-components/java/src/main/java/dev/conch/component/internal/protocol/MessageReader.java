@@ -71,6 +71,14 @@ public final class MessageReader {
     return taskIds.join();
   }
 
+  /** Reads on for as long as the condition holds, and says whether the input has ended. */
+  public boolean endsWhile(BooleanSupplier condition) {
+    readUntil(() -> !condition.getAsBoolean());
+    synchronized (this) {
+      return ended;
+    }
+  }
+
   private void readUntil(BooleanSupplier satisfied) {
     while (takeTurn(satisfied)) {
       readOnce();

@@ -3,6 +3,7 @@ package dev.conch.component.internal.protocol;
 import dev.conch.streams.ValueException;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -39,8 +40,17 @@ final class Routes {
   }
 
   boolean isGroupedByFields(String component, String wireName) {
-    Object type = map(map(sources.get(component)).get(wireName)).get("type");
+    Object type = grouping(component, wireName).get("type");
     return type == null || type.equals("FIELDS");
+  }
+
+  /** The names of the fields that an input is grouped by, if any. */
+  List<?> groupingFields(String component, String wireName) {
+    return grouping(component, wireName).get("fields") instanceof List<?> names ? names : List.of();
+  }
+
+  private Map<?, ?> grouping(String component, String wireName) {
+    return map(map(sources.get(component)).get(wireName));
   }
 
   private static Map<?, ?> map(@Nullable Object value) {

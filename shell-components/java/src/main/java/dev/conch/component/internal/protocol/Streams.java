@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +31,7 @@ public final class Streams<S> {
    *
    * @param mapper null if no record stands for the stream
    * @param keyed whether it has a fields grouping, or is a stream of the system
+   * @param keyColumns where its tuples have their key; empty if they have none
    * @param holdsAny whether the record has an Object in it, which only the declared type can finish
    */
   public record Input<S>(
@@ -38,6 +40,7 @@ public final class Streams<S> {
       boolean tick,
       boolean timer,
       boolean keyed,
+      List<Integer> keyColumns,
       boolean holdsAny,
       boolean holdsDecimal,
       Conformer conformer) {
@@ -140,10 +143,30 @@ public final class Streams<S> {
       boolean keyed = routes.isGroupedByFields(source.component(), stream.wireName());
       known =
           new Input<>(
-              stream, mapper, tick, source.isTimers(), keyed, holdsAny, holdsDecimal, conformer);
+              stream,
+              mapper,
+              tick,
+              source.isTimers(),
+              keyed,
+              keyColumns(source),
+              holdsAny,
+              holdsDecimal,
+              conformer);
       inputs.put(source, known);
     }
     return known;
+  }
+
+  private List<Integer> keyColumns(InputStreamInfo source) {
+    List<String> names = source.stream().columnNames();
+    if (source.isTimers()) {
+      return IntStream.range(0, names.size() - 1).boxed().toList();
+    }
+    List<Integer> columns =
+        routes.groupingFields(source.component(), source.stream().wireName()).stream()
+            .map(name -> names.indexOf(String.valueOf(name)))
+            .toList();
+    return columns.contains(-1) ? List.of() : columns;
   }
 
   /** Where a record goes. If the host declares no such stream, it is the host that says so. */

@@ -21,6 +21,7 @@ public final class ChildProcess implements ProcessHooks {
 
   private final StandardStreams.LogLines printed = StandardStreams.capture();
   private final PrintStream errors = System.err;
+  private final Thread loop = Thread.currentThread();
   private Set<Thread> fromSetUp = Set.of();
   private boolean orderly;
 
@@ -103,7 +104,7 @@ public final class ChildProcess implements ProcessHooks {
 
   @Override
   public void ended(ChildSession session) {
-    if (orderly && new OtherThreads(fromSetUp).awaitIdle()) {
+    if (orderly && new OtherThreads(loop, fromSetUp).awaitIdle()) {
       session.log(
           Level.WARN,
           "a task that is scheduled for later is not awaited: await it or cancel it in close()");
@@ -111,6 +112,11 @@ public final class ChildProcess implements ProcessHooks {
     printed.endLine();
     // Shutdown hooks may still log and emit, and nothing can be made to run after them.
     session.outbox.flushFromNowOn();
+  }
+
+  @Override
+  public void exit(int status) {
+    System.exit(status);
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.conch.component.internal.runtime;
 
 import dev.conch.component.Level;
+import dev.conch.component.Retry;
 import dev.conch.component.internal.protocol.MessageReader;
 import dev.conch.component.internal.protocol.MisuseException;
 import dev.conch.component.internal.protocol.Tables;
@@ -21,6 +22,7 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -41,6 +43,11 @@ public final class ChildSession {
   final Weigher weigher;
   public final Tables tables;
   final boolean showsValues;
+  final ProcessHooks hooks;
+
+  /** How many handlers can run at once. */
+  final int concurrency;
+
   private final Set<String> droppedMetrics = ConcurrentHashMap.newKeySet();
 
   ChildSession(
@@ -48,24 +55,31 @@ public final class ChildSession {
       Framing framing,
       ChildCodec codec,
       MessageReader inbox,
-      OutputStream out) {
+      OutputStream out,
+      ProcessHooks hooks,
+      int wantedConcurrency) {
     Offer offer = handshake.offer();
     this.handshake = handshake;
     this.form =
         offer.equals(Offer.NONE) ? Form.CLASSIC : offer.batch() ? Form.BATCHED : Form.EXTENDED;
     this.inbox = inbox;
-    this.outbox = new Outbox(out, codec, form, offer, Setting.MAX_STATE_BYTES.in(handshake.conf()));
+    this.hooks = hooks;
+    // Where any key of the state goes, no input has one, and so each runs alone.
+    this.concurrency = List.of().equals(offer.state()) ? 1 : wantedConcurrency;
+    this.outbox =
+        new Outbox(
+            out, codec, form, offer, Setting.MAX_STATE_BYTES.in(handshake.conf()), concurrency > 1);
     this.showsValues = Setting.SHOW_VALUES.in(handshake.conf());
     this.weigher = framing.weigher(offer.limits());
     this.tables = new Tables(offer);
   }
 
-  void answerHandshake(Thread.UncaughtExceptionHandler onCrash) throws IOException {
+  void answerHandshake() throws IOException {
     long pid = ProcessHandle.current().pid();
     Files.write(Path.of(handshake.pidDir(), Long.toString(pid)), new byte[0]);
-    outbox.send(new FromChild.Pid(pid, form, outbox.state != null));
+    outbox.send(new FromChild.Pid(pid, form, outbox.state != null, concurrency));
     outbox.flush();
-    outbox.startTimer(onCrash);
+    outbox.startTimer(hooks::crashed);
   }
 
   /** Reads a stateful component's state, and returns the message after it, if there is one. */
@@ -103,6 +117,11 @@ public final class ChildSession {
 
   public void reportError(String text) {
     outbox.send(new FromChild.ErrorReport(clip(text)));
+  }
+
+  /** Must come before the fails of these inputs. */
+  void reportRetry(Retry retry, List<Long> inputs) {
+    outbox.send(new FromChild.ErrorReport(clip(String.valueOf(retry.getMessage())), inputs));
   }
 
   public void reportError(Throwable error) {

@@ -1,5 +1,6 @@
 package dev.conch.component.internal.runtime;
 
+import dev.conch.component.Retry;
 import dev.conch.component.internal.protocol.MessageReader;
 import dev.conch.component.internal.protocol.MisuseException;
 import dev.conch.component.internal.protocol.Streams;
@@ -19,6 +20,9 @@ import java.io.PrintStream;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutionException;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +40,7 @@ public abstract class ComponentRunner<S> {
   private final Lifecycle lifecycle;
   private volatile @Nullable ChildSession session;
   private volatile @Nullable Emitter<S> emitter;
+  private volatile @Nullable CompletableFuture<Integer> takenOver;
 
   ComponentRunner(Class<?> type, @Nullable Class<S> sealedInterface, Lifecycle lifecycle) {
     this.type = type;
@@ -78,30 +83,16 @@ public abstract class ComponentRunner<S> {
       if (!(first instanceof ToChild.Handshake handshake)) {
         throw new BrokenFrameException("the first one is not a handshake");
       }
-      ChildSession started = new ChildSession(handshake, framing, codec, inbox, out);
-      started.answerHandshake(hooks::crashed);
+      ChildSession started =
+          new ChildSession(handshake, framing, codec, inbox, out, hooks, concurrency());
+      started.answerHandshake();
       session = started;
       try {
-        hooks.connected(started);
-        State state = started.outbox.state;
-        ToChild afterState = state == null ? null : started.restore(state);
-        if (state != null && afterState == null) {
-          return 0;
-        } else if (!start(started)) {
-          return 1;
-        }
-        hooks.initialized();
-        if (afterState != null) {
-          handle(afterState);
-        }
-        started.serve(this::handle);
-        if (started.outbox.isClosed()) {
-          return 0;
-        }
-        hooks.closing(started);
-        return stop(state) ? 0 : 1;
+        return serve(started);
       } finally {
-        hooks.ended(started);
+        if (takenOver == null) {
+          hooks.ended(started);
+        }
       }
     } catch (BrokenFrameException e) {
       errors.println("cannot read the host's messages: " + e.getMessage());
@@ -116,6 +107,52 @@ public abstract class ComponentRunner<S> {
     }
   }
 
+  private int serve(ChildSession started) throws BrokenFrameException {
+    started.hooks.connected(started);
+    State state = started.outbox.state;
+    ToChild afterState = state == null ? null : started.restore(state);
+    if (state != null && afterState == null) {
+      return 0;
+    } else if (!start(started)) {
+      return 1;
+    }
+    started.hooks.initialized();
+    try {
+      if (afterState != null) {
+        handle(afterState);
+      }
+      started.serve(this::handle);
+    } finally {
+      awaitHandlers();
+    }
+    return takenOver != null ? takenOver.join() : started.outbox.isClosed() ? 0 : stop(started);
+  }
+
+  /**
+   * Makes another thread the one to end the component, since that of the handlers is stuck. The
+   * caller has locked the outbox, and then runs the result.
+   */
+  final Runnable takeOver() {
+    ChildSession started = session();
+    CompletableFuture<Integer> status = new CompletableFuture<>();
+    takenOver = status;
+    Transaction open = started.outbox.loop.transaction;
+    if (open != null) {
+      open.begin(null);
+      open.rollBack(null);
+    }
+    return () -> {
+      int result = stop(started);
+      started.hooks.ended(started);
+      status.complete(result);
+      started.hooks.exit(result);
+    };
+  }
+
+  final boolean isTakenOver() {
+    return takenOver != null;
+  }
+
   private boolean start(ChildSession started) {
     try {
       ToChild.Handshake handshake = started.handshake;
@@ -127,11 +164,12 @@ public abstract class ComponentRunner<S> {
       Streams<S> paired = new Streams<>(sealedInterface, handshake);
       prepare(paired);
       emitter = new Emitter<>(started, paired, this);
-      Transaction transaction = started.outbox.transaction;
+      Transaction transaction = started.outbox.loop.transaction;
       if (transaction != null) {
-        transaction.begin();
+        transaction.begin(null);
       }
       lifecycle.initialize(handshake.conf(), handshake.context());
+      initialized();
       if (transaction != null) {
         transaction.commit(null);
       }
@@ -142,7 +180,9 @@ public abstract class ComponentRunner<S> {
     }
   }
 
-  private boolean stop(@Nullable State state) {
+  private int stop(ChildSession started) {
+    started.hooks.closing(started);
+    State state = started.outbox.state;
     try {
       if (state != null) {
         state.beginReading();
@@ -151,11 +191,19 @@ public abstract class ComponentRunner<S> {
       if (state != null) {
         state.checkAllCopies();
       }
-      return true;
+      return 0;
     } catch (Throwable e) {
       survive(e);
-      return false;
+      return 1;
     }
+  }
+
+  /** The {@link Retry} that a handler threw, by itself or through a future that it waited for. */
+  static @Nullable Retry retryIn(@Nullable Throwable error) {
+    if (error instanceof ExecutionException || error instanceof CompletionException) {
+      return retryIn(error.getCause());
+    }
+    return error instanceof Retry retry ? retry : null;
   }
 
   /** Reports what a handler threw, unless the JVM cannot go on. */
@@ -200,6 +248,15 @@ public abstract class ComponentRunner<S> {
 
   /** Called on the thread of the handlers, before {@code initialize}. */
   abstract void prepare(Streams<S> streams);
+
+  int concurrency() {
+    return 1;
+  }
+
+  void initialized() {}
+
+  /** No more messages will come. */
+  void awaitHandlers() {}
 
   /** The next three are called with the outbox locked. */
   abstract List<Long> anchorIds(EmitSettings options);

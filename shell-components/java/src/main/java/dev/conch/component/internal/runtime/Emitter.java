@@ -73,7 +73,7 @@ public final class Emitter<S> {
       StreamSchema stream, List<@Nullable Object> values, EmitSettings options)
       throws ValueException {
     long valuesWeight = session.weigher.weigh(stream, values);
-    Transaction transaction = session.outbox.transaction;
+    Transaction transaction = session.outbox.slot().transaction;
     if (transaction != null) {
       // The host would replace this process for an emit that it has to refuse in a commit.
       streams.checkOutput(stream, values.size(), options.task());
@@ -123,7 +123,7 @@ public final class Emitter<S> {
   private List<Integer> refuse(StreamSchema stream, ValueException cause, EmitSettings options) {
     String reason = cause.message(session.showsValues);
     String text = "cannot emit on '" + stream.name() + "': " + reason;
-    Transaction transaction = session.outbox.transaction;
+    Transaction transaction = session.outbox.slot().transaction;
     synchronized (session.outbox) {
       // A refusal fails the input, so a stateful handler's changes must be undone with it.
       if (session.form == Form.CLASSIC || (transaction != null && transaction.isOwn())) {

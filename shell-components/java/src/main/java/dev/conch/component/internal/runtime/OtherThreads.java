@@ -27,10 +27,12 @@ final class OtherThreads {
   private static final Pattern SCHEDULES =
       Pattern.compile("\\S*\\$DelayedWorkQueue\\.take|java\\.util\\.TimerThread\\.mainLoop");
 
+  private final Thread loop;
   private final Set<Thread> fromSetUp;
 
   /** A thread of these that reads a socket is listening, where a later one expects an answer. */
-  OtherThreads(Set<Thread> fromSetUp) {
+  OtherThreads(Thread loop, Set<Thread> fromSetUp) {
+    this.loop = loop;
     this.fromSetUp = fromSetUp;
   }
 
@@ -41,7 +43,7 @@ final class OtherThreads {
       List<Map.Entry<Thread, StackTraceElement[]>> others =
           Thread.getAllStackTraces().entrySet().stream()
               .filter(each -> !each.getKey().isDaemon())
-              .filter(each -> !each.getKey().equals(Thread.currentThread()))
+              .filter(each -> !each.getKey().equals(loop))
               .toList();
       boolean idle =
           ForkJoinPool.commonPool().isQuiescent()

@@ -1,5 +1,7 @@
 package dev.conch.component.internal.runtime;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.conch.component.internal.state.State;
 import dev.conch.wire.ChildCodec;
 import dev.conch.wire.Emit;
@@ -13,6 +15,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,14 +41,19 @@ final class Outbox {
 
   private static final int ID_WEIGHT = 32;
 
-  /** Both are null unless the host offered state. */
+  /** Null unless the host offered state. */
   final @Nullable State state;
 
-  final @Nullable Transaction transaction;
+  /** That of the thread which reads the host's messages. */
+  final Slot loop;
 
-  /** Null unless the host offered units to a bolt with no state. */
-  final @Nullable Unit unit;
+  private final ThreadLocal<Slot> pooled = new ThreadLocal<>();
 
+  /** Null unless handlers overlap. */
+  private final @Nullable InputOrder order;
+
+  private final boolean units;
+  private final long maxHeldBytes;
   private final OutputStream out;
   private final ChildCodec codec;
   private final Form form;
@@ -68,14 +76,40 @@ final class Outbox {
   private boolean exiting;
   private volatile boolean closed;
 
-  Outbox(OutputStream out, ChildCodec codec, Form form, Offer offer, long maxHeldBytes) {
+  Outbox(
+      OutputStream out,
+      ChildCodec codec,
+      Form form,
+      Offer offer,
+      long maxHeldBytes,
+      boolean concurrent) {
     this.out = out;
     this.codec = codec;
     this.form = form;
     this.maxFrameBytes = offer.limits().maxFrameBytes();
-    this.state = offer.state() == null || form != Form.BATCHED ? null : new State(offer, this);
-    this.transaction = state == null ? null : new Transaction(this, state, maxHeldBytes);
-    this.unit = offer.units() && state == null && form == Form.BATCHED ? new Unit(this) : null;
+    this.state =
+        offer.state() == null || form != Form.BATCHED ? null : new State(offer, this, concurrent);
+    this.order = concurrent ? new InputOrder() : null;
+    this.units = offer.units() && state == null && form == Form.BATCHED;
+    this.maxHeldBytes = maxHeldBytes;
+    this.loop = newSlot();
+  }
+
+  private Slot newSlot() {
+    return new Slot(
+        state == null ? null : new Transaction(this, state, maxHeldBytes),
+        units ? new Unit(this) : null);
+  }
+
+  /** This thread will run handlers beside others. */
+  void addSlot() {
+    pooled.set(newSlot());
+  }
+
+  /** This thread's slot. A thread of the component's own gets the loop's. */
+  Slot slot() {
+    Slot own = order == null ? null : pooled.get();
+    return own == null ? loop : own;
   }
 
   void startTimer(Thread.UncaughtExceptionHandler onCrash) {
@@ -118,9 +152,10 @@ final class Outbox {
   }
 
   synchronized void emit(Emit emit, long emitWeight) {
-    if (transaction != null && transaction.isOpen()) {
-      transaction.emit(emit, emitWeight);
-    } else if (unit != null && unit.hold(emit, emitWeight)) {
+    Slot slot = slot();
+    if (slot.transaction != null && slot.transaction.isOpen()) {
+      slot.transaction.emit(emit, emitWeight);
+    } else if (slot.unit != null && slot.unit.hold(emit, emitWeight)) {
       // A reply, even an empty one, tells the host that a slow handler is not hung.
       makeRoom(1);
     } else if (form == Form.BATCHED) {
@@ -140,19 +175,22 @@ final class Outbox {
       return;
     }
     tuple.settled = true;
-    if (transaction != null && transaction.isOpen()) {
-      transaction.settle(tuple, acked);
-    } else if (unit == null || !unit.hold(tuple, acked)) {
+    Slot slot = slot();
+    if (slot.transaction != null && slot.transaction.isOpen()) {
+      slot.transaction.settle(tuple, acked);
+    } else if (slot.unit == null || !slot.unit.hold(tuple, acked)) {
       verdict(tuple, acked);
     }
   }
 
   synchronized void verdict(ReceivedTuple tuple, boolean acked) {
-    if (form != Form.BATCHED) {
+    if (tuple.pins > 0) {
+      tuple.waitingVerdict = acked;
+    } else if (form != Form.BATCHED) {
       send(acked ? FromChild.Reply.ack(tuple.id) : FromChild.Reply.fail(tuple.id));
     } else if (!tuple.isTick()) {
       makeRoom(ID_WEIGHT);
-      (acked ? acks : fails).add(tuple.id);
+      (acked && !tuple.undone ? acks : fails).add(tuple.id);
     }
   }
 
@@ -177,6 +215,7 @@ final class Outbox {
 
   /** Ends a stateless handler, whose unit, verdict and {@code worked} share a reply. */
   synchronized void endHandler(ReceivedTuple input, boolean returned, boolean settles) {
+    Unit unit = slot().unit;
     if (unit != null) {
       withinUnit = true;
       unit.end(returned);
@@ -185,22 +224,42 @@ final class Outbox {
     if (settles || input.isTick()) {
       settle(input, returned || input.isTick());
     }
-    worked();
+    worked(input);
     withinUnit = false;
   }
 
-  /** A bolt has worked through one more input. */
-  synchronized void worked() {
+  /** With handlers that overlap, an input takes its place in the order before its own starts. */
+  synchronized void expect(ReceivedTuple input) {
+    requireNonNull(order).add(input);
+  }
+
+  /** An input's handler has ended, and all that it said is in the outbox. */
+  synchronized void worked(ReceivedTuple input) {
+    if (order == null) {
+      countWorked(1);
+      return;
+    }
+    Set<ReceivedTuple> pinned = slot().pinned;
+    for (ReceivedTuple tuple : pinned) {
+      if (--tuple.pins == 0 && tuple.waitingVerdict != null) {
+        verdict(tuple, tuple.waitingVerdict);
+      }
+    }
+    pinned.clear();
+    countWorked(order.end(input));
+  }
+
+  private void countWorked(int more) {
     if (form == Form.BATCHED) {
       makeRoom(0);
-      worked++;
+      worked += more;
     }
   }
 
   /** Ends a spout's command. */
   synchronized void endCommand(boolean spoutFinished) {
     if (form == Form.BATCHED) {
-      worked();
+      countWorked(1);
       finished = spoutFinished;
     } else {
       if (spoutFinished && form == Form.EXTENDED) {
@@ -211,7 +270,27 @@ final class Outbox {
     flush();
   }
 
-  synchronized void sync() {
+  /** Answers a heartbeat, as soon as the handlers of all inputs before it have ended. */
+  synchronized void heartbeat() {
+    if (order == null) {
+      sync();
+    } else {
+      order.addHeartbeat();
+      afterHandler(false);
+    }
+  }
+
+  /** Sends the syncs that waited for an overlapping handler, and the rest if its thread is idle. */
+  synchronized void afterHandler(boolean idle) {
+    while (requireNonNull(order).takeHeartbeat()) {
+      sync();
+    }
+    if (idle) {
+      flushUnlessResting();
+    }
+  }
+
+  private void sync() {
     sealReply();
     send(new FromChild.Sync());
     flush();

@@ -15,6 +15,9 @@ interface ProcessHooks {
     session.outbox.close();
   }
 
+  /** The thread of the handlers is stuck, so {@code run} may never return this status. */
+  default void exit(int status) {}
+
   /** The library's own thread has died. */
   default void crashed(Thread thread, Throwable error) {
     thread.getThreadGroup().uncaughtException(thread, error);

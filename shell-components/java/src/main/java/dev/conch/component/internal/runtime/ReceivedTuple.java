@@ -20,6 +20,17 @@ final class ReceivedTuple extends Tuple {
   /** Whether it has been acked or failed. Guarded by the outbox. */
   boolean settled;
 
+  /** Whether its handler has ended. This and the next three are guarded by the outbox too. */
+  boolean handled;
+
+  /** Whether its handler's changes were undone, so that nobody can ack it. */
+  boolean undone;
+
+  /** How many running handlers its verdict must wait for, and that verdict. */
+  int pins;
+
+  @Nullable Boolean waitingVerdict;
+
   ReceivedTuple(long id, InputTuple received, Streams.Input<?> input) {
     this.id = id;
     this.received = received;

@@ -1,5 +1,8 @@
 package dev.conch.component.internal.runtime;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.conch.component.Retry;
 import dev.conch.component.internal.protocol.Streams;
 import dev.conch.wire.Ids;
 import dev.conch.wire.ToChild;
@@ -36,6 +39,7 @@ public final class SpoutRunner<S> extends ComponentRunner<S> {
   private final List<Long> handlerIds = new ArrayList<>();
 
   private @Nullable Transaction transaction;
+  private @Nullable EndWatch watch;
   private long lastId;
   private volatile boolean finished;
   private boolean saidFinished;
@@ -51,12 +55,19 @@ public final class SpoutRunner<S> extends ComponentRunner<S> {
 
   @Override
   void handle(ToChild message) {
-    if (message instanceof ToChild.Request request) {
+    if (isTakenOver()) {
+      return;
+    } else if (message instanceof ToChild.Request request) {
       // Replays count against the room.
       long limit = emits.get() + request.room();
       request.acks().forEach(id -> settle(id, true));
       request.fails().forEach(id -> settle(id, false));
-      fill(limit);
+      EndWatch end = requireNonNull(watch);
+      if (!end.hasInterrupted()) {
+        end.enter();
+        fill(limit);
+        end.leave();
+      }
     } else if (message instanceof ToChild.Activation activation) {
       call(activation.active() ? spout::activate : spout::deactivate);
     } else {
@@ -97,22 +108,36 @@ public final class SpoutRunner<S> extends ComponentRunner<S> {
       handler.run();
       return true;
     } catch (Throwable e) {
-      survive(e);
+      report(e);
       return false;
+    }
+  }
+
+  private void report(Throwable error) {
+    Retry retry = retryIn(error);
+    if (retry != null) {
+      session().reportRetry(retry, List.of());
+    } else if (!requireNonNull(watch).hasInterrupted()) {
+      // Each library has its own way to say that a wait was interrupted, and none is an error.
+      survive(error);
     }
   }
 
   private boolean callWhole(Handler handler, Transaction whole) {
     boolean wasFinished = finished;
     handlerIds.clear();
-    whole.begin();
+    whole.begin(null);
     try {
       handler.run();
       whole.commit(null);
       return true;
     } catch (Throwable e) {
-      survive(e);
-      whole.rollBack(null);
+      report(e);
+      synchronized (session().outbox) {
+        if (!isTakenOver()) {
+          whole.rollBack(null);
+        }
+      }
       handlerIds.forEach(pending::remove);
       finished = wasFinished;
       return false;
@@ -150,7 +175,9 @@ public final class SpoutRunner<S> extends ComponentRunner<S> {
 
   @Override
   void prepare(Streams<S> streams) {
-    transaction = session().outbox.transaction;
+    transaction = session().outbox.loop.transaction;
+    watch = new EndWatch(session(), this);
+    watch.start();
     streams.check(false);
   }
 }

@@ -28,11 +28,12 @@ final class Transaction {
     this.state = state;
   }
 
-  void begin() {
+  /** The key is that of a handler which overlaps with others. */
+  void begin(@Nullable List<?> key) {
     synchronized (outbox) {
       handler = Thread.currentThread();
       heldBytes = 0;
-      state.begin();
+      state.begin(key);
     }
   }
 
@@ -74,10 +75,10 @@ final class Transaction {
       said.clear();
       boolean changed = state.commit();
       if (input != null) {
-        if (changed && !input.settled && !input.isTick()) {
+        if (changed && (!input.settled || input.pins > 1) && !input.isTick()) {
           outbox.applied(input);
         }
-        outbox.worked();
+        outbox.worked(input);
       }
       outbox.endWhole();
     }
@@ -91,19 +92,22 @@ final class Transaction {
     synchronized (outbox) {
       handler = null;
       state.rollBack();
+      if (input != null) {
+        input.undone = true;
+      }
       outbox.beginWhole();
       for (Said each : said) {
         ReceivedTuple settled = each.settled();
-        if (settled != null && (each.own() || settled.equals(input))) {
+        if (settled != null && each.own() && !settled.undone) {
           settled.settled = false;
-        } else if (!each.own()) {
+        } else if (settled != null || !each.own()) {
           each.send().run();
         }
       }
       said.clear();
       if (input != null) {
         outbox.settle(input, false);
-        outbox.worked();
+        outbox.worked(input);
       }
       outbox.endWhole();
     }

@@ -51,6 +51,17 @@ final class Unit {
     return (isOwn() || !emits.isEmpty()) && verdicts.add(new Verdict(tuple, acked, isOwn()));
   }
 
+  /** The handler has asked for a retry. Returns those of its verdicts' inputs that now fail. */
+  List<ReceivedTuple> failForRetry(ReceivedTuple input) {
+    verdicts.replaceAll(
+        each -> each.tuple().equals(input) ? new Verdict(input, false, true) : each);
+    return verdicts.stream()
+        .filter(
+            each -> each.tuple().equals(input) || (each.own() && each.acked() && !emits.isEmpty()))
+        .map(Verdict::tuple)
+        .toList();
+  }
+
   /** If the handler threw, an input that it acked has lost its emits, and so fails. */
   void end(boolean returned) {
     holding = false;

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -40,7 +41,12 @@ final class Copies {
   /** Keeps the fresh ones from being collected before their check. */
   private final List<Object> held = new ArrayList<>();
 
+  private final Predicate<@Nullable Object> isOwnKey;
   private long credit;
+
+  Copies(Predicate<@Nullable Object> isOwnKey) {
+    this.isOwnKey = isOwnKey;
+  }
 
   /** Watches a value, of bounded depth, and its parts, for as long as its copy is in the state. */
   void watch(@Nullable Object outside, ParentLink inside) {
@@ -107,6 +113,10 @@ final class Copies {
   private long check(Watch watch) {
     Object outside = watch.outside().get();
     if (outside == null || !watch.inside().isInState()) {
+      return 1;
+    } else if (!isOwnKey.test(watch.inside().key)) {
+      // That key's handler may be changing it at this moment, to put it again.
+      older.add(watch);
       return 1;
     }
     long now = fingerprint(outside);

@@ -16,11 +16,11 @@ final class Prefixes {
     existing.forEach(this::add);
   }
 
-  List<List<?>> under(List<?> prefix) {
+  synchronized List<List<?>> under(List<?> prefix) {
     return List.copyOf(keys.getOrDefault(prefix, Set.of()));
   }
 
-  void add(@Nullable Object key) {
+  synchronized void add(@Nullable Object key) {
     if (key instanceof List<?> parts) {
       for (int length = 1; length < parts.size(); length++) {
         keys.computeIfAbsent(parts.subList(0, length), prefix -> new LinkedHashSet<>()).add(parts);
@@ -28,7 +28,7 @@ final class Prefixes {
     }
   }
 
-  void remove(@Nullable Object key) {
+  synchronized void remove(@Nullable Object key) {
     if (key instanceof List<?> parts) {
       for (int length = 1; length < parts.size(); length++) {
         keys.computeIfPresent(

@@ -18,6 +18,9 @@ public final class State {
   /** More than a reply takes beside one key and its value. */
   private static final int ENVELOPE_BYTES = 256;
 
+  /** Stands for what cannot be a key, and so is in no state. */
+  static final Object NO_KEY = new Object();
+
   private static final Object ABSENT = new Object();
 
   /** A restored value that nobody has asked for yet. */
@@ -29,12 +32,13 @@ public final class State {
 
   private final int maxDepth;
   private final int maxEntryBytes;
-  private final Map<@Nullable Object, @Nullable Object> entries = new HashMap<>();
+  private final Map<@Nullable Object, @Nullable Object> entries;
   private final Map<@Nullable Object, @Nullable Object> unsent = new HashMap<>();
   private @Nullable Prefixes prefixes;
 
   /** Changes are made under {@code lock}, which the caller of {@link #drain} holds. */
-  public State(Offer offer, Object lock) {
+  public State(Offer offer, Object lock, boolean concurrent) {
+    this.entries = concurrent ? Collections.synchronizedMap(new HashMap<>()) : new HashMap<>();
     this.keys = new KeyNormalizer(offer);
     this.journal = new Journal(lock);
     this.maxDepth = offer.limits().maxDepth();
@@ -67,16 +71,29 @@ public final class State {
 
   /** The entries whose keys go on past a value, or past a list of values. */
   public <V> Map<List<Object>, V> under(@Nullable Object prefix, Class<V> value) {
-    journal.requireHandler();
-    if (prefixes == null) {
-      prefixes = new Prefixes(entries.keySet());
-    }
     try {
-      List<?> start = prefix instanceof List<?> parts ? parts : Collections.singletonList(prefix);
-      return new View<>(this, Object.class, value).only(prefixes.under(keys.parts(start)));
+      List<?> start =
+          keys.parts(prefix instanceof List<?> parts ? parts : Collections.singletonList(prefix));
+      journal.requireReader(start);
+      return new View<>(this, Object.class, value).only(prefixes().under(start));
     } catch (ValueException e) {
       throw new StateException("use", "'" + prefix + "'", e);
     }
+  }
+
+  private Prefixes prefixes() {
+    // Other handlers change the entries under this lock, and only then look for an index.
+    synchronized (entries) {
+      if (prefixes == null) {
+        prefixes = new Prefixes(entries.keySet());
+      }
+      return prefixes;
+    }
+  }
+
+  /** The values of the grouping's columns, in a form that is equal just for the same key. */
+  public List<?> identity(List<@Nullable Object> columns) throws ValueException {
+    return keys.parts(columns);
   }
 
   /** The values of the grouping's columns as a key that the component would read. */
@@ -84,9 +101,13 @@ public final class State {
     return columns.isEmpty() ? null : KeyNormalizer.given(keys.stored(columns));
   }
 
-  /** Starts a handler on this thread. */
-  public void begin() {
-    journal.begin();
+  /**
+   * Starts a handler on this thread.
+   *
+   * @param key the {@link #identity} to which it is confined, or null if it runs alone
+   */
+  public void begin(@Nullable List<?> key) {
+    journal.begin(key);
   }
 
   /** From now on this thread can read the state, and nothing can change it. */
@@ -96,13 +117,14 @@ public final class State {
 
   /** Throws if a change to a copy is left that no handler has noticed. */
   public void checkAllCopies() {
-    values.copies.checkAll();
+    journal.checkAllCopies();
   }
 
   /** Throws if the handler leaves something that cannot be saved. */
   public void check() {
-    values.copies.check();
-    for (Object key : journal.touched) {
+    Journal.Page page = journal.requireHandler();
+    page.copies.check();
+    for (Object key : page.touched) {
       Object value = entries.get(key);
       ParentLink link = ParentLink.of(value);
       long keyWeight = StoredValues.weigh(key);
@@ -121,17 +143,17 @@ public final class State {
 
   /** Keeps the handler's changes, and says whether there were any. */
   public boolean commit() {
-    boolean changed = !journal.touched.isEmpty();
-    for (Object key : journal.touched) {
+    Journal.Page page = journal.requireHandler();
+    boolean changed = !page.touched.isEmpty();
+    for (Object key : page.touched) {
       unsent.put(key, entries.getOrDefault(key, ABSENT));
     }
-    journal.end();
+    journal.end(page);
     return changed;
   }
 
   public void rollBack() {
     journal.rollBack();
-    values.copies.forgive();
   }
 
   public boolean hasUnsent() {
@@ -166,17 +188,17 @@ public final class State {
   }
 
   int size() {
-    journal.requireHandler();
+    journal.requireAlone();
     return entries.size();
   }
 
   boolean has(@Nullable Object key) {
-    journal.requireHandler();
+    journal.requireReader(key);
     return entries.containsKey(key);
   }
 
   @Nullable Object get(@Nullable Object key) {
-    journal.requireHandler();
+    journal.requireReader(key);
     Object value = entries.get(key);
     if (value instanceof Unread unread) {
       try {
@@ -190,7 +212,7 @@ public final class State {
   }
 
   void put(@Nullable Object key, @Nullable Object given) {
-    journal.requireWriter();
+    journal.requireWriter(key);
     Object old = entries.getOrDefault(key, ABSENT);
     if (!ParentLink.isSame(old, given)) {
       Object value = values.adopt(given, key, null);
@@ -201,18 +223,18 @@ public final class State {
   }
 
   void remove(@Nullable Object key) {
-    journal.requireWriter();
+    journal.requireWriter(key);
     if (entries.containsKey(key)) {
       changed(key, entries.remove(key));
     }
   }
 
   Iterator<@Nullable Object> keyIterator() {
-    journal.requireHandler();
+    journal.requireAlone();
     return new KeyIterator<>(
         entries,
         (key, old, removal) -> {
-          journal.requireWriter();
+          journal.requireWriter(key);
           removal.run();
           changed(key, old);
         });

@@ -35,7 +35,6 @@ final class StoredValues {
   private record Bytes(ParentLink link, byte[] contents) implements ParentLink.Linked {}
 
   final Journal journal;
-  final Copies copies = new Copies();
   private final int maxDepth;
 
   StoredValues(Journal journal, int maxDepth) {
@@ -51,7 +50,7 @@ final class StoredValues {
     if (link != null) {
       // Until the journal has it.
       link.attached = false;
-      copies.watch(given, link);
+      journal.copies().watch(given, link);
     }
     return value;
   }
@@ -74,9 +73,8 @@ final class StoredValues {
     if (!(stored instanceof Bytes bytes)) {
       return stored;
     }
-    journal.requireHandler();
     byte[] lent = bytes.contents().clone();
-    copies.watch(lent, bytes.link());
+    journal.copies().watch(lent, bytes.link());
     return lent;
   }
 

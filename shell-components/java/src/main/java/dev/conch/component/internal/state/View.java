@@ -26,9 +26,6 @@ final class View<K, V> extends CopyingMap<K, V> {
           Double.class,
           Type.Scalar.DOUBLE);
 
-  /** Stands for what cannot be a key, and so is in no state. */
-  private static final Object NO_KEY = new Object();
-
   private final State state;
   private final Class<K> keyClass;
   private final Class<V> valueClass;
@@ -96,7 +93,7 @@ final class View<K, V> extends CopyingMap<K, V> {
     try {
       return state.keys.stored(key);
     } catch (ValueException e) {
-      return NO_KEY;
+      return State.NO_KEY;
     }
   }
 
@@ -104,7 +101,7 @@ final class View<K, V> extends CopyingMap<K, V> {
     Object stored = state.get(key);
     V value = as(valueClass, state.values.lend(stored), key);
     if (value instanceof Record && stored instanceof StateMap members) {
-      state.values.copies.watch(value, members.link());
+      state.journal.copies().watch(value, members.link());
     }
     return value;
   }
