@@ -69,6 +69,8 @@ FAULTS = {
     "deep": lambda: write(b'{"command": "emit", "tuple": ' + b"[" * 100_000 + b"\nend\n"),
     "endless": endless_line,
     "hang": hang,
+    "freeze": lambda: os.kill(os.getpid(), signal.SIGSTOP),
+    "quiet": lambda: time.sleep(2.5),
     "deaf": ask_and_never_read,
     "orphans": lambda: (start_grandchildren(), os._exit(3)),
     "family": start_grandchildren,

@@ -74,6 +74,14 @@ public final class Fault extends RuntimeException {
     this.child = child;
   }
 
+  /** {@code error} is the last record's, if it is known. */
+  public static Fault everyRecordFails(@Nullable String error) {
+    return new Fault(
+        Kind.UNAVAILABLE,
+        "every record fails, so none is given up until another passes"
+            + (error == null ? "" : ": " + error));
+  }
+
   private static String describe(String problem, @Nullable OfChild child) {
     if (child == null) {
       return problem;

@@ -24,7 +24,10 @@ public record TaskStatus(
   /** A service that is away. */
   public enum Outage {
     STORE,
-    KAFKA
+    KAFKA,
+
+    /** One that a bolt calls: every input fails, or asks to be tried again. */
+    SERVICE
   }
 
   /**
@@ -36,6 +39,10 @@ public record TaskStatus(
 
   public TaskStatus(@Nullable String waitingFor, long inFlight, long held, boolean finished) {
     this(waitingFor, inFlight, held, finished, null, null);
+  }
+
+  public TaskStatus withOutage(Outage away) {
+    return new TaskStatus(waitingFor, inFlight, held, finished, away, progress);
   }
 
   public TaskStatus withInFlight(long work) {

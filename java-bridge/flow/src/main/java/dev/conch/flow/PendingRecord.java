@@ -11,7 +11,7 @@ public final class PendingRecord {
   public @Nullable Boolean late;
 
   long sentAt;
-  long dueAt;
+  long order;
   int failures;
   int timeouts;
   int loneTimeouts;

@@ -1,15 +1,14 @@
 package dev.conch.flow;
 
+import dev.conch.connector.Fault;
 import dev.conch.connector.Source;
 import dev.conch.connector.SourceReader;
 import dev.conch.connector.SourceRecord;
 import dev.conch.connector.TaskContext;
 import dev.conch.connector.TaskStatus;
+import dev.conch.storm.internal.conversation.Retries;
 import dev.conch.streams.internal.Setting;
-import java.util.ArrayDeque;
 import java.util.Map;
-import java.util.PriorityQueue;
-import java.util.Queue;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -28,19 +27,17 @@ public final class PendingRecords {
 
   private static final int MOST_COMPANIONS = 4;
   private static final int MOST_WAITING = 10_000;
-  private static final long FIRST_DELAY = TimeUnit.MILLISECONDS.toNanos(500);
-  private static final long LONGEST_DELAY = TimeUnit.SECONDS.toNanos(30);
 
   /** Bolts may hold many records at once, so a source may keep this much of the heap for replay. */
   private static final int HEAP_PARTS = 24;
 
   private final SourceReader reader;
-  private final boolean unbounded;
   private final int maxPending;
   private final long maxBytes;
-  private final int maxFailures;
   private final long timeout;
-  private final Queue<PendingRecord> replays;
+  private final Retries<PendingRecord> replays;
+  private long sends;
+  private long lastSeenAt;
   private long pending;
   private long bytes;
   private long replayed;
@@ -54,17 +51,18 @@ public final class PendingRecords {
     int cap = number(conf, "topology.max.spout.pending", 0);
     maxPending = cap > 0 ? cap : Integer.MAX_VALUE;
     maxBytes = Math.max(context.bufferBytes(), Runtime.getRuntime().maxMemory() / HEAP_PARTS);
-    maxFailures = Setting.MAX_FAILURES.in(conf);
-    unbounded = source.isUnbounded();
+    boolean unbounded = source.isUnbounded();
     // Storm does not say why a tuple failed, so its age must. Storm's timer is not exact.
     timeout =
         unbounded && !Boolean.FALSE.equals(conf.get("topology.enable.message.timeouts"))
             ? TimeUnit.SECONDS.toNanos(number(conf, "topology.message.timeout.secs", 30)) / 10 * 9
             : Long.MAX_VALUE;
     replays =
-        unbounded
-            ? new PriorityQueue<>((a, b) -> Long.signum(a.dueAt - b.dueAt))
-            : new ArrayDeque<>();
+        new Retries<>(
+            Setting.MAX_FAILURES.in(conf),
+            unbounded ? Retries.FIRST_PAUSE : 0,
+            unbounded && Setting.WAIT_OUT_OUTAGES.in(conf),
+            () -> context.faults().accept(Fault.everyRecordFails(null)));
     reader = source.open(context);
   }
 
@@ -90,6 +88,7 @@ public final class PendingRecords {
 
   /** A replay that is due, or else a new record. Null if there is neither, or no room. */
   public @Nullable PendingRecord next(long now) {
+    lastSeenAt = now;
     if (pending >= maxPending) {
       return null;
     }
@@ -104,13 +103,13 @@ public final class PendingRecords {
     }
     pending++;
     next.sentAt = now;
+    next.order = sends++;
     return next;
   }
 
   private @Nullable PendingRecord dueReplay(long now) {
     PendingRecord first;
-    while ((first = replays.peek()) != null && now - first.dueAt >= 0) {
-      replays.remove();
+    while ((first = replays.poll(now)) != null) {
       if (!reader.isRevoked(first.record())) {
         replayed++;
         return first;
@@ -122,6 +121,7 @@ public final class PendingRecords {
   }
 
   public void acked(PendingRecord sent) {
+    replays.passed(sent, sent.order, lastSeenAt);
     newestAckedSend = Math.max(newestAckedSend, sent.sentAt);
     pending--;
     forget(sent);
@@ -130,12 +130,18 @@ public final class PendingRecords {
 
   /** Replays the record, unless it has now failed too often. */
   public void failed(PendingRecord sent, long now) {
-    String verdict = now - sent.sentAt < timeout ? countFailure(sent) : countTimeout(sent);
-    if (verdict != null || reader.isRevoked(sent.record())) {
-      giveUp(sent, String.valueOf(verdict));
+    if (reader.isRevoked(sent.record())) {
+      giveUp(sent, "");
+    } else if (now - sent.sentAt >= timeout) {
+      timedOut(sent, now);
+    } else if (replays.failed(sent, sent.order, sent, now)) {
+      sent.failures++;
+      pending--;
     } else {
-      int doublings = Math.min(sent.failures + sent.timeouts - 1, 16);
-      replay(sent, unbounded ? now + Math.min(FIRST_DELAY << doublings, LONGEST_DELAY) : now);
+      giveUp(
+          sent,
+          "given up after %d %s (conch.max.failures)"
+              .formatted(sent.failures + 1, sent.failures == 0 ? "failure" : "failures"));
     }
   }
 
@@ -166,32 +172,28 @@ public final class PendingRecords {
 
   private void replay(PendingRecord sent, long dueAt) {
     pending--;
-    sent.dueAt = dueAt;
-    replays.add(sent);
+    replays.add(sent, dueAt);
   }
 
-  private @Nullable String countFailure(PendingRecord sent) {
-    sent.failures++;
-    return sent.failures < maxFailures
-        ? null
-        : "given up after %d %s (conch.max.failures)"
-            .formatted(sent.failures, sent.failures == 1 ? "failure" : "failures");
-  }
-
-  private @Nullable String countTimeout(PendingRecord sent) {
+  private void timedOut(PendingRecord sent, long now) {
     if (sent.timeouts++ == 0) {
       timingOut++;
     }
     if (newestAckedSend > sent.sentAt && timingOut - 1 <= MOST_COMPANIONS) {
       sent.loneTimeouts++;
     }
-    return sent.loneTimeouts < MOST_LONE_TIMEOUTS
-        ? null
-        : "given up after timing out %d times while later records were acked"
-            .formatted(sent.loneTimeouts);
+    if (sent.loneTimeouts < MOST_LONE_TIMEOUTS) {
+      replay(sent, now + replays.pause(sent.failures + sent.timeouts));
+    } else {
+      giveUp(
+          sent,
+          "given up after timing out %d times while later records were acked"
+              .formatted(sent.loneTimeouts));
+    }
   }
 
   private void forget(PendingRecord sent) {
+    replays.forget(sent);
     bytes -= sent.record().bytes();
     if (sent.timeouts > 0) {
       timingOut--;
@@ -204,8 +206,8 @@ public final class PendingRecords {
         null,
         0,
         pending,
-        reader.isExhausted() && replays.isEmpty(),
-        reader.outage(),
+        reader.isExhausted() && replays.size() == 0,
+        replays.isInLastingOutage() ? TaskStatus.Outage.SERVICE : reader.outage(),
         new TaskStatus.Progress(reader.bytesRead(), reader.totalBytes(), replayed, givenUp));
   }
 }

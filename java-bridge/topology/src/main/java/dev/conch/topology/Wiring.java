@@ -236,12 +236,25 @@ public final class Wiring {
         .max(Integer::compare);
   }
 
+  /** Whether it is a Kafka source, or a child downstream of one. */
+  private boolean isFedByKafka(ComponentSpec component) {
+    Set<String> lineage = spec.lineage(component.name());
+    return (component.isSpout() || component.kind() instanceof Kind.Command)
+        && spec.components().stream()
+            .anyMatch(
+                each -> each.kind() instanceof Kind.KafkaRead && lineage.contains(each.name()));
+  }
+
   private Map<String, Object> settings(ComponentSpec component) {
     Map<String, Object> settings = new HashMap<>(component.config());
     settings.put(Config.TOPOLOGY_TASKS, component.parallelism());
     if (batched) {
       failuresThatSourcesAllow(component)
           .ifPresent(most -> settings.putIfAbsent(Setting.MAX_FAILURES.name(), most));
+    }
+    // A run over files must end, so only a topic's records wait for a service.
+    if (!spec.config().containsKey(Setting.WAIT_OUT_OUTAGES.name()) && isFedByKafka(component)) {
+      settings.putIfAbsent(Setting.WAIT_OUT_OUTAGES.name(), true);
     }
     Duration tick = component.tick();
     if (tick != null && component.kind() instanceof Kind.JvmClass) {

@@ -93,6 +93,7 @@ final class BatchExchange {
                 requireNonNull(
                     requireNonNull(byComponent.get(context.getComponentId(task))).get(stream)),
             Setting.MAX_FAILURES.in(conf),
+            Setting.WAIT_OUT_OUTAGES.in(conf),
             bufferBytes,
             connector.faults());
     int senders = StormRoutes.sendersOf(context, context.getThisComponentId());

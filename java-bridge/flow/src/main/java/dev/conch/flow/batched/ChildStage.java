@@ -100,6 +100,7 @@ final class ChildStage extends BoltHost implements Stage, Barriers.Contents {
   @Override
   public void beforeTurn(long turnAt) {
     now = turnAt;
+    exchange.receiver.setTime(now);
     exchange.receive();
     boolean mayWork = exchange.mayWork(now);
     conversation.setPaused(!mayWork || exchange.sender.isFull(), now);
@@ -137,6 +138,9 @@ final class ChildStage extends BoltHost implements Stage, Barriers.Contents {
   @Override
   public boolean afterTurn() {
     TaskStatus status = conversation.status();
+    if (exchange.receiver.isInOutage()) {
+      status = status.withOutage(TaskStatus.Outage.SERVICE);
+    }
     Watermark watermark = exchange.receiver.watermarks.settled();
     if (time != null) {
       time.sweep();
@@ -249,8 +253,8 @@ final class ChildStage extends BoltHost implements Stage, Barriers.Contents {
   }
 
   @Override
-  public void ack(InputRun run, int count) {
-    exchange.receiver.ack(run, count);
+  public void ack(InputRun run, int count, long firstId) {
+    exchange.receiver.ack(run, count, firstId);
   }
 
   @Override

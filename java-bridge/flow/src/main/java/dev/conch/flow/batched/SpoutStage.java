@@ -109,7 +109,7 @@ final class SpoutStage extends HostTask implements ControlledStage, Barriers.Con
   public boolean afterTurn() {
     TaskStatus own = conversation.status();
     full = own.held() >= settings.maxPending();
-    boolean finished = own.finished() || (control.isStopped() && conversation.isAnswered());
+    boolean finished = own.finished() || (control.isStopped() && conversation.isIdle());
     exchange.setWatermark(
         control.hasEnded(own.finished() && own.held() == 0, finished)
             ? Watermark.END

@@ -20,6 +20,15 @@ public final class Setting<T> {
   /** The default, 0, leaves it to the form that the child speaks. */
   public static final Setting<Integer> WINDOW = count("conch.window", 0, 1 << 24);
 
+  /** The most inputs in one batch to a bolt. The default, 0, leaves it to the host. */
+  public static final Setting<Integer> BATCH_SIZE = count("conch.batch.size", 0, 100_000);
+
+  /** How long inputs may wait for a batch of that size to fill. */
+  public static final Setting<Integer> BATCH_WAIT_MS = count("conch.batch.wait.ms", 0, 60_000);
+
+  /** A topology file turns it on for Kafka sources and the bolts that they feed. */
+  public static final Setting<Boolean> WAIT_OUT_OUTAGES = flag("conch.outage.wait", false);
+
   /** The default, no text, records nothing. */
   public static final Setting<String> RECORD_DIR =
       new Setting<>("conch.record.dir", "", "text", Optional::of);

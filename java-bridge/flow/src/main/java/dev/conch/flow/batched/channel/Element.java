@@ -15,7 +15,7 @@ public final class Element extends Input implements Anchor {
   /** How many earlier attempts failed. */
   final int failures;
 
-  /** The last of those, which ends when this one does. */
+  /** One of those, which ends when this one does. */
   private final @Nullable Element previous;
 
   private boolean isHandled;
@@ -37,7 +37,13 @@ public final class Element extends Input implements Anchor {
     this.stamp = stamp;
     this.epoch = epoch;
     this.isHandled = previous != null && previous.isHandled;
-    this.previous = previous;
+    // An outage may take any number of attempts, so those with nothing open are left out.
+    boolean isSpent =
+        previous != null
+            && previous.previous != null
+            && previous.open == 1
+            && previous.outcome.isDone();
+    this.previous = previous != null && isSpent ? previous.previous : previous;
     this.failures = previous == null ? 0 : previous.failures + 1;
   }
 

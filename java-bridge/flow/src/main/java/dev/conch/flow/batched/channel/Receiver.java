@@ -4,18 +4,16 @@ import static java.util.Objects.requireNonNull;
 
 import dev.conch.connector.Fault;
 import dev.conch.storm.internal.conversation.InputRun;
+import dev.conch.storm.internal.conversation.Retries;
 import dev.conch.wire.InputStreamInfo;
 import dev.conch.wire.InputTuple;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.PriorityQueue;
-import java.util.Queue;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
@@ -23,21 +21,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Queues the tuples of a task's batches, tries those that fail again, and reports their ends. */
 public final class Receiver {
-  private static final long FIRST_BACKOFF_NANOS = 500_000_000;
-  private static final long LONGEST_BACKOFF_NANOS = 30_000_000_000L;
-
   /** Says which of a task's inputs another task's stream is. */
   public interface Inputs {
     InputStreamInfo of(int task, String stream);
   }
 
-  private record Retry(long at, long order, Element element) {}
-
   public final Watermarks watermarks = new Watermarks();
 
   private final String component;
   private final Inputs inputs;
-  private final int maxFailures;
   private final long maxRetryBytes;
   private final Consumer<Fault> faults;
   private final Map<Integer, InChannel> channels = new LinkedHashMap<>();
@@ -46,8 +38,9 @@ public final class Receiver {
   private final InputQueue queue = new InputQueue();
   private final Map<Integer, ChannelMessage.Barrier> barriers = new HashMap<>();
   private final Set<Element> settingAside = new LinkedHashSet<>();
-  private final Queue<Retry> retries =
-      new PriorityQueue<>(Comparator.comparingLong(Retry::at).thenComparingLong(Retry::order));
+  private final Retries<Element> retries;
+  private @Nullable String lastError;
+  private long now;
   private long retryBytes;
   private @Nullable BiConsumer<Element, String> setAside;
   private boolean broken;
@@ -61,11 +54,17 @@ public final class Receiver {
       String component,
       Inputs inputs,
       int maxFailures,
+      boolean waitsOutOutages,
       long maxRetryBytes,
       Consumer<Fault> faults) {
     this.component = component;
     this.inputs = inputs;
-    this.maxFailures = maxFailures;
+    this.retries =
+        new Retries<>(
+            maxFailures,
+            Retries.FIRST_PAUSE,
+            waitsOutOutages,
+            () -> faults.accept(Fault.everyRecordFails(lastError)));
     this.maxRetryBytes = maxRetryBytes;
     this.faults = faults;
   }
@@ -155,7 +154,7 @@ public final class Receiver {
   public List<Element> passBarrier() {
     barriers.clear();
     List<Element> unfinished = new ArrayList<>(settingAside);
-    retries.forEach(retry -> unfinished.add(retry.element()));
+    retries.items().forEach(unfinished::add);
     unfinished.addAll(queue.all());
     behindBarrier.forEach(Runnable::run);
     behindBarrier.clear();
@@ -164,10 +163,10 @@ public final class Receiver {
 
   /** The next tuple to work on, or null if none is due. */
   public @Nullable Element poll(long now) {
-    Retry retry = retries.peek();
-    if (retry != null && retry.at() <= now) {
-      retryBytes -= retries.remove().element().bytes();
-      return retry.element();
+    Element retry = retries.poll(now);
+    if (retry != null) {
+      retryBytes -= retry.bytes();
+      return retry;
     }
     return retryBytes >= maxRetryBytes ? null : queue.poll();
   }
@@ -181,12 +180,19 @@ public final class Receiver {
     return queue.pollPacked(mostTuples, mostBytes);
   }
 
-  public void ack(InputRun run, int count) {
+  /** Gives the time of the acks that follow, which tells a bad tuple from an outage. */
+  public void setTime(long time) {
+    now = time;
+  }
+
+  public void ack(InputRun run, int count, long id) {
+    retries.passed(null, id, now);
     acked += count;
     ((Slice) run).ack(count);
   }
 
   public void ack(Element element) {
+    retries.passed(element, element.id(), now);
     acked++;
     element.dropValues();
     element.settle(Outcome.DONE);
@@ -196,10 +202,8 @@ public final class Receiver {
   public void fail(Element element, @Nullable String error, long now) {
     failed++;
     int failures = element.failures + 1;
-    if (failures < maxFailures) {
-      long pause =
-          Math.min(LONGEST_BACKOFF_NANOS, FIRST_BACKOFF_NANOS << Math.min(element.failures, 20));
-      retries.add(new Retry(now + pause, failed, element.nextAttempt()));
+    lastError = error;
+    if (retries.failed(element, element.id(), element.nextAttempt(), now)) {
       retryBytes += element.bytes();
       return;
     }
@@ -216,6 +220,7 @@ public final class Receiver {
   /** Gives up a tuple that no other attempt would help. */
   public void refuse(Element element, String error) {
     failed++;
+    retries.forget(element);
     giveUp(element, "given up in '" + component + "': " + error);
   }
 
@@ -255,7 +260,11 @@ public final class Receiver {
 
   /** When the next retry is due. */
   public long dueAt() {
-    return retries.isEmpty() ? Long.MAX_VALUE : retries.element().at();
+    return retries.dueAt();
+  }
+
+  public boolean isInOutage() {
+    return retries.isInLastingOutage();
   }
 
   public long received() {

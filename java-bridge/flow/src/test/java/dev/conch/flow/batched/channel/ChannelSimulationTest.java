@@ -38,7 +38,7 @@ class ChannelSimulationTest {
     final int id;
     final Sender sender;
     final Receiver receiver =
-        new Receiver("bolt", (task, stream) -> INPUT, 3, 1 << 20, fault -> {});
+        new Receiver("bolt", (task, stream) -> INPUT, 3, false, 1 << 20, fault -> {});
     final List<Element> held = new ArrayList<>();
 
     Task(int id) {

@@ -247,7 +247,7 @@ final class SimulatedTopology {
           downstream.isEmpty() ? List.of() : List.of(routeTo(stage + 1, worker.layout));
       sender = new Sender(Map.of("s", routes), task -> 6, random);
       sender.makeStrict();
-      receiver = new Receiver("bolt", (task, stream) -> input, 3, 1 << 20, fault -> {});
+      receiver = new Receiver("bolt", (task, stream) -> input, 3, false, 1 << 20, fault -> {});
       receiver.makeStrict((element, cause) -> {});
       var inputs =
           new StoredInputs(

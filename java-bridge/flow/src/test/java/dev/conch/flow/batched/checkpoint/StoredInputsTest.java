@@ -19,7 +19,7 @@ class StoredInputsTest {
 
   private static long restored(Map<String, String> table, int index, int count)
       throws ValueException {
-    var receiver = new Receiver("bolt", (task, stream) -> RULES, 3, 1 << 20, fault -> {});
+    var receiver = new Receiver("bolt", (task, stream) -> RULES, 3, false, 1 << 20, fault -> {});
     var all = new StoredInputs.Subscription(RULES, List.of(1), new Route.All(List.of()));
     new StoredInputs(2, index, count, List.of(all)).restore(table, Schema.EMPTY, receiver);
     return receiver.waiting();

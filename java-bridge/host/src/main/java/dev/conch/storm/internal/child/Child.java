@@ -150,6 +150,10 @@ public final class Child {
     return outputs.poll();
   }
 
+  boolean isFrozen() {
+    return tree.isFrozen();
+  }
+
   int lastReadBytes() {
     return lastReadBytes;
   }

@@ -1,5 +1,7 @@
 package dev.conch.storm.internal.child;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.conch.process.Launch;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -77,6 +79,21 @@ final class ProcessTree {
 
   Process root() {
     return root;
+  }
+
+  /** Whether a signal has stopped the child or a descendant. Only Linux tells. */
+  boolean isFrozen() {
+    return Stream.concat(Stream.of(root.toHandle()), root.descendants())
+        .anyMatch(ProcessTree::isFrozen);
+  }
+
+  private static boolean isFrozen(ProcessHandle process) {
+    try {
+      return Files.readAllLines(Path.of("/proc/" + process.pid(), "status"), ISO_8859_1)
+          .contains("State:\tT (stopped)");
+    } catch (IOException e) {
+      return false;
+    }
   }
 
   /** Sends TERM to all, gives the child this long to end, and sends KILL to whatever is left. */

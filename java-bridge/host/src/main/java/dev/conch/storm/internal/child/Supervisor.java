@@ -316,8 +316,14 @@ public final class Supervisor {
         startChild(conversation);
       }
       long wakeAt = exchange(conversation);
-      if (trouble == null && children.current() != null && startedAt >= conversation.deadline()) {
-        trouble = new Trouble(conversation.silence(), true);
+      Child child = children.current();
+      if (trouble == null && child != null && startedAt >= conversation.deadline()) {
+        if (conversation.mayWaitForSource() && !child.isFrozen()) {
+          conversation.restartClock(startedAt);
+          wakeAt = startedAt;
+        } else {
+          trouble = new Trouble(conversation.silence(), true);
+        }
       }
       nextTurnAt = endTurn(conversation, startedAt, wakeAt);
       return nextTurnAt;

@@ -13,6 +13,7 @@ import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Deque;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -33,6 +34,7 @@ public final class BoltConversation extends Conversation {
   private static final int MIN_FRAME_FOR_RUNS = 16 * MAX_RUN_BYTES;
 
   private final Deque<Input> waiting = new ArrayDeque<>();
+  private final Postponed postponed = new Postponed();
   private final HeldEmits heldEmits;
   private final BoltEmits emits;
   private final FailureCauses causes = new FailureCauses();
@@ -51,6 +53,8 @@ public final class BoltConversation extends Conversation {
   private boolean headway;
   private boolean hasAcked;
   private boolean flushWanted;
+  private boolean isEnding;
+  private boolean driverRetries;
   private boolean lostNothing;
 
   /** The bolt has acked an input in its handler with no emit, so it may keep it for a tick. */
@@ -106,10 +110,12 @@ public final class BoltConversation extends Conversation {
 
   /**
    * Whether packed tuples should wait to be offered as runs. A child that gets a tuple at a time,
-   * or frames too small for a run, gains nothing.
+   * or frames too small for a run, gains nothing. Nor does one that acks out of order.
    */
   public boolean takesRuns() {
-    return (!isReady() || form() == Form.BATCHED) && limits().maxFrameBytes() >= MIN_FRAME_FOR_RUNS;
+    return (!isReady() || (form() == Form.BATCHED && concurrency() == 1))
+        && settings.batching().size() == 0
+        && limits().maxFrameBytes() >= MIN_FRAME_FOR_RUNS;
   }
 
   /** How many of so many waiting tuples may be offered as runs now. */
@@ -155,6 +161,7 @@ public final class BoltConversation extends Conversation {
   }
 
   void fail(Input input, @Nullable String error) {
+    postponed.retries.forget(input);
     if (input.passedOn) {
       report(
           Fault.Kind.REPEATED,
@@ -170,7 +177,15 @@ public final class BoltConversation extends Conversation {
   }
 
   int window() {
-    return settings.window(form(), worksInUnits());
+    int usual = settings.window(form(), worksInUnits());
+    int wanted =
+        Math.max(Pipeline.INPUTS_PER_HANDLER * concurrency(), 2 * settings.batching().size());
+    return settings.window() > 0 ? usual : Math.max(usual, wanted);
+  }
+
+  /** Has an input that the bolt asks to retry come out as an {@link Effect.Retry}. */
+  public void leaveRetriesToDriver() {
+    driverRetries = true;
   }
 
   /** How many inputs may be in flight. */
@@ -180,12 +195,12 @@ public final class BoltConversation extends Conversation {
 
   /** How many inputs and ticks the child has still to work through. */
   public long backlogSize() {
-    return unworked() + store.unstored();
+    return unworked() + postponed.size() + store.unstored();
   }
 
   /** How much of the child is at work now, from 0 to 1. One that waits for the host is not. */
   public double busyShare() {
-    return listening() ? Math.min(1, (double) child.window.unworked() / concurrency()) : 0;
+    return listening() ? Math.min(1, (double) child.unfinished() / concurrency()) : 0;
   }
 
   /** Whether the host has to take in Storm's queue, so that the tuples there do not time out. */
@@ -203,6 +218,7 @@ public final class BoltConversation extends Conversation {
 
   public void stopTicks() {
     ticks.stop();
+    isEnding = true;
   }
 
   /**
@@ -254,7 +270,8 @@ public final class BoltConversation extends Conversation {
                     input.tracked
                         || !input.worked
                         || (!input.emitted && (hasAcked || state.isExact())));
-    return Stream.of(heldEmits.waitingAcks(), given, tracer.inputs(), waiting.stream())
+    return Stream.of(
+            heldEmits.waitingAcks(), postponed.inputs(), given, tracer.inputs(), waiting.stream())
         .flatMap(part -> part)
         .toList();
   }
@@ -268,12 +285,15 @@ public final class BoltConversation extends Conversation {
     return new TaskStatus(
         store.isLoaded() ? waitingFor() : "its state from the store",
         unworked()
+            + postponed.size()
             + (flushWanted || child.isFlushing() ? 1 : 0)
             + store.unstored()
             + heldEmits.size(),
         child.held.undecided(),
         false,
-        store.isAway() ? TaskStatus.Outage.STORE : null,
+        store.isAway()
+            ? TaskStatus.Outage.STORE
+            : postponed.retries.isInLastingOutage() ? TaskStatus.Outage.SERVICE : null,
         null);
   }
 
@@ -315,6 +335,9 @@ public final class BoltConversation extends Conversation {
         && heldEmits.size() == 0
         && child.runs.areOnlyAckedBy(replies.get(0), child.window.worked())) {
       state.apply(replies, child);
+      if (worked > 0) {
+        postponed.retries.passed(null, child.runs.firstId(), now);
+      }
       child.runs.ack((int) worked, effects);
       child.window.skip((int) worked, now);
       hasAcked |= worked > 0;
@@ -345,6 +368,18 @@ public final class BoltConversation extends Conversation {
     causes.add(error);
   }
 
+  @Override
+  void askedToRetry(List<Long> ids, String reason, long now) {
+    child.unpackRuns();
+    ids.stream()
+        .map(child.held::get)
+        .filter(Objects::nonNull)
+        .forEach(input -> input.retry = reason);
+    if (!driverRetries || ids.isEmpty()) {
+      reportRetry(reason, now);
+    }
+  }
+
   private void settle(long id, boolean acked, long now) {
     hasAcked |= acked && id > 0;
     Input input = child.held.remove(id);
@@ -362,7 +397,7 @@ public final class BoltConversation extends Conversation {
     // A batched child drops the emits of a handler that raises; its replies do not keep their
     // order.
     if (form() != Form.BATCHED) {
-      if (input.refused || (!acked && causes.hasUnmatched())) {
+      if (input.refused || (!acked && (causes.hasUnmatched() || input.retry != null))) {
         heldEmits.dropUnconfirmed();
       }
       heldEmits.confirm();
@@ -376,9 +411,15 @@ public final class BoltConversation extends Conversation {
       if (form() != Form.BATCHED) {
         causes.clear();
       }
+      postponed.retries.passed(input, id, now);
       store.ack(input);
-    } else {
+    } else if (input.retry == null) {
       fail(input, causes.next());
+    } else if (driverRetries) {
+      effects.add(new Effect.Retry(input, input.retry));
+    } else {
+      heldEmits.dropFailed(input);
+      postponed.add(input, now);
     }
   }
 
@@ -401,6 +442,7 @@ public final class BoltConversation extends Conversation {
     if (neverAcks() && !input.refused) {
       for (Input done : child.held.forgetUntracked(input)) {
         done.verdict = Input.Verdict.ACKED;
+        postponed.retries.passed(done, done.id, lastProgress());
         store.ack(done);
       }
     } else {
@@ -456,6 +498,7 @@ public final class BoltConversation extends Conversation {
       child.tick(null, now);
     }
     long wakeAt = mayTick && !child.isTicking() ? ticks.dueAt() : NEVER;
+    wakeAt = Math.min(wakeAt, postponed.advance(waiting, now));
     if (tracer.advance(child, now)) {
       wakeAt = Math.min(wakeAt, tracer.dueAt(child));
     } else {
@@ -463,7 +506,7 @@ public final class BoltConversation extends Conversation {
         flushWanted = false;
         child.flush(now);
       }
-      child.send(waiting, now);
+      wakeAt = Math.min(wakeAt, child.fill(waiting, isEnding, now));
     }
     refuseExcess();
     return wakeAt;
@@ -513,7 +556,7 @@ public final class BoltConversation extends Conversation {
     if (store.isReplaced()) {
       return Stream.empty();
     }
-    Stream<Input> unstored = store.waitingAcks().stream();
+    Stream<Input> unstored = Stream.concat(store.waitingAcks().stream(), postponed.inputs());
     if (!isHealthy() && !store.isStalled()) {
       return unstored;
     }
@@ -562,6 +605,7 @@ public final class BoltConversation extends Conversation {
     List<Input> lost = undecided.stream().filter(isOwedAgain(undecided)).toList();
     heldEmits.childLost(lost);
     causes.clear();
+    postponed.childLost();
     lostNothing = state.isExact() || worksInUnits();
     if (worksInUnits()) {
       lostNothing &= lost.stream().noneMatch(input -> input.passedOn);
@@ -585,6 +629,7 @@ public final class BoltConversation extends Conversation {
     if (culprit == null) {
       return null;
     }
+    postponed.retries.forget(culprit);
     effects.add(new Effect.Fail(culprit, "it crashed or hung the child"));
     return "failed the input from '"
         + culprit.tuple.source().component()

@@ -12,7 +12,7 @@ public interface BoltOutput {
   void ack(Input input);
 
   /** Only a driver that offers runs is asked. */
-  default void ack(InputRun run, int count) {
+  default void ack(InputRun run, int count, long firstId) {
     throw new UnsupportedOperationException("this driver offers no runs");
   }
 
@@ -23,6 +23,11 @@ public interface BoltOutput {
    */
   default List<Integer> route(Effect.Output output) {
     throw new UnsupportedOperationException("this driver routes as it emits");
+  }
+
+  /** Only a driver that calls {@link BoltConversation#leaveRetriesToDriver} is asked. */
+  default void retry(Input input, String reason) {
+    fail(input, reason);
   }
 
   default void resetTimeout(Input input) {}
@@ -40,9 +45,11 @@ public interface BoltOutput {
     } else if (effect instanceof Effect.Ack ack) {
       ack(ack.input());
     } else if (effect instanceof Effect.AckRun acks) {
-      ack(acks.run(), acks.count());
+      ack(acks.run(), acks.count(), acks.firstId());
     } else if (effect instanceof Effect.Fail fail) {
       fail(fail.input(), fail.error());
+    } else if (effect instanceof Effect.Retry retry) {
+      retry(retry.input(), retry.reason());
     } else if (effect instanceof Effect.Route route) {
       route.tasks().addAll(route(route.output()));
       conversation.answerTaskIds(route.tasks());

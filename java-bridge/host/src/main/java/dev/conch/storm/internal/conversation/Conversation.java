@@ -35,6 +35,8 @@ public abstract sealed class Conversation permits BoltConversation, SpoutConvers
   private static final long FIRST_BACKOFF = 50 * MILLISECOND;
   private static final long MAX_BACKOFF = 10 * SECOND;
 
+  private static final long RETRY_REPORT_PAUSE = 10 * SECOND;
+  private static final int MAX_CONCURRENCY = 100_000;
   private static final long HELD_UP = 100 * MILLISECOND;
 
   /** pystorm puts the whole input in the first line of its errors. */
@@ -57,6 +59,7 @@ public abstract sealed class Conversation permits BoltConversation, SpoutConvers
   private long startedAt;
   private long lastProgress;
   private long backoff;
+  private long reportRetryAt;
   private boolean afterError;
   private boolean givenWork;
   private boolean paused;
@@ -75,6 +78,17 @@ public abstract sealed class Conversation permits BoltConversation, SpoutConvers
 
   /** The child has reported an error. */
   void erred(String error) {}
+
+  /** The child has met a fault that will pass, and is about to fail these inputs for it. */
+  abstract void askedToRetry(List<Long> ids, String reason, long now);
+
+  /** Tells why the child waits, but not for each of thousands of inputs. */
+  final void reportRetry(String reason, long now) {
+    if (now >= reportRetryAt) {
+      reportRetryAt = now + RETRY_REPORT_PAUSE;
+      report(Fault.Kind.UNAVAILABLE, "waiting to try again: " + reason);
+    }
+  }
 
   /** Whether the child that was just lost took nothing with it. */
   boolean lostNothing() {
@@ -151,7 +165,9 @@ public abstract sealed class Conversation permits BoltConversation, SpoutConvers
 
   public final void receive(FromChild message, long now)
       throws BrokenFrameException, RefusedCommitException {
-    if (message instanceof FromChild.ErrorReport error) {
+    if (message instanceof FromChild.ErrorReport error && error.retry() != null) {
+      askedToRetry(error.retry(), error.text(), now);
+    } else if (message instanceof FromChild.ErrorReport error) {
       report(Fault.Kind.REPORTED, textOf(error));
       erred(textOf(error));
     } else if (message instanceof FromChild.Pid pid) {
@@ -229,7 +245,7 @@ public abstract sealed class Conversation permits BoltConversation, SpoutConvers
               + " library that keeps state, as Conch's do");
     }
     form = chosen;
-    concurrency = pid.concurrency();
+    concurrency = Math.min(MAX_CONCURRENCY, pid.concurrency());
     greeted(now);
   }
 
@@ -250,6 +266,11 @@ public abstract sealed class Conversation permits BoltConversation, SpoutConvers
     return phase == Phase.READY
         ? lastProgress + settings.timeout()
         : startedAt + settings.startTimeout();
+  }
+
+  /** Whether silence may be the child's wait for its source, which can take any time. */
+  public boolean mayWaitForSource() {
+    return false;
   }
 
   /** The error for a child that has passed its {@link #deadline}. */
@@ -326,7 +347,7 @@ public abstract sealed class Conversation permits BoltConversation, SpoutConvers
   }
 
   /** Starts the child's time anew: it cannot be late with what it has only now been given. */
-  final void restartClock(long now) {
+  public final void restartClock(long now) {
     lastProgress = now;
     if (phase == Phase.FIRST_ANSWER) {
       startedAt =

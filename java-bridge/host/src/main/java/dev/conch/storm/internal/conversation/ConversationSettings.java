@@ -8,6 +8,7 @@ import dev.conch.wire.Framing;
  *
  * @param window how many inputs a child may have without having worked through them; 0 for the
  *     form's default
+ * @param batching the size of a bolt's batches, if the user has chosen one
  * @param maxHeld how many inputs a bolt may hold without acking or failing them
  * @param maxHeldBytes how much of the heap those may take
  * @param maxPending Storm's cap on a spout's tracked tuples
@@ -21,6 +22,7 @@ import dev.conch.wire.Framing;
 public record ConversationSettings(
     Framing framing,
     int window,
+    Batching batching,
     int maxHeld,
     long maxHeldBytes,
     int maxPending,
@@ -39,10 +41,16 @@ public record ConversationSettings(
   /** storm.js slows down sharply when much arrives at once, and storm.py queues it all. */
   private static final int CLASSIC_WINDOW = 128;
 
+  /** At most {@code size} inputs, which wait up to {@code patience} for the batch to fill. */
+  public record Batching(int size, long patience) {
+    public static final Batching NONE = new Batching(0, 0);
+  }
+
   public ConversationSettings withWindow(int inputs) {
     return new ConversationSettings(
         framing,
         inputs,
+        batching,
         maxHeld,
         maxHeldBytes,
         maxPending,

@@ -58,10 +58,13 @@ public sealed interface Effect {
   record Ack(Input input) implements Effect {}
 
   /** An ack of each of a run's next so many tuples. */
-  record AckRun(InputRun run, int count) implements Effect {}
+  record AckRun(InputRun run, int count, long firstId) implements Effect {}
 
   /** {@code error} sums up the error behind the failure, if there was one. */
   record Fail(Input input, @Nullable String error) implements Effect {}
+
+  /** The bolt asked to retry the input, in a conversation that leaves that to its driver. */
+  record Retry(Input input, String reason) implements Effect {}
 
   /** The input waits through no fault of its own, and must not time out. */
   record ResetTimeout(Input input) implements Effect {}

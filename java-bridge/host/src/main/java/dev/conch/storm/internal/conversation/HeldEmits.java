@@ -6,6 +6,7 @@ import java.util.Deque;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -128,16 +129,38 @@ final class HeldEmits {
       }
       return;
     }
-    // The emit is also the work of the anchors that have not failed, if there are any.
+    withoutFailed(output).ifPresent(effects::add);
+  }
+
+  /** Parts an input from its emits now, since its next attempt will get a verdict of its own. */
+  void dropFailed(Input input) {
+    for (int left = input.emitted ? held.size() : 0; left > 0; left--) {
+      Effect next = held.remove();
+      if (next instanceof Effect.Output output && output.anchors().contains(input)) {
+        withoutFailed(output).ifPresentOrElse(held::add, () -> outputs--);
+      } else {
+        held.add(next);
+      }
+    }
+    unconfirmed = Math.min(unconfirmed, outputs);
+  }
+
+  /** An emit is also the work of the anchors that have not failed, if there are any. */
+  private static Optional<Effect> withoutFailed(Effect.Output output) {
     List<Input> rest =
-        anchors.stream()
+        output.anchors().stream()
             .filter(anchor -> !anchor.refused && anchor.verdict != Input.Verdict.FAILED)
             .toList();
-    if (!rest.isEmpty()) {
-      effects.add(
-          new Effect.Output(
-              output.stream(), output.emit(), rest, output.bytes(), output.tasks(), output.rows()));
-    }
+    return rest.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            new Effect.Output(
+                output.stream(),
+                output.emit(),
+                rest,
+                output.bytes(),
+                output.tasks(),
+                output.rows()));
   }
 
   /**

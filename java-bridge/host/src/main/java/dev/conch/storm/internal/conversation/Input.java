@@ -64,6 +64,12 @@ public class Input {
   /** The host has failed it, and the child does not know. */
   boolean refused;
 
+  /** The child is about to fail it, for this reason that will pass. */
+  @Nullable String retry;
+
+  /** When it began to wait for a batch to fill. */
+  long waitsSince = Conversation.NEVER;
+
   /** It was already waiting when the backlog was last looked over. */
   boolean stale;
 
@@ -98,6 +104,11 @@ public class Input {
   /** For an input out of a checkpoint, whose first so many emits must not be passed on again. */
   public final void setEmitsPassed(int count) {
     passed = count;
+  }
+
+  /** Its id in its last attempt. Later attempts have greater ones. */
+  public final long id() {
+    return id;
   }
 
   public final InputTuple tuple() {

@@ -12,6 +12,7 @@ import dev.conch.wire.internal.PackedInputs;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Deque;
+import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 final class Pipeline {
   /** Batches stay well under the frame limit, and so do the replies of a bolt that relays them. */
   private static final long MAX_BATCH_WEIGHT = 4 << 20;
+
+  /** A concurrent child has some in hand for each handler, as inputs of one key must wait. */
+  static final int INPUTS_PER_HANDLER = 4;
 
   final HeldInputs held;
   final Heartbeats heartbeats = new Heartbeats();
@@ -48,7 +52,27 @@ final class Pipeline {
 
   /** Sends as many of these inputs and ticks as the window has room for. */
   void send(Deque<Input> queue, long now) {
-    for (int room = window.room(queue.size()); room > 0; room = window.room(queue.size())) {
+    fill(queue, true, now);
+  }
+
+  /** The same, but unless it is {@code hurried} a batch may wait to fill. Returns until when. */
+  long fill(Deque<Input> queue, boolean hurried, long now) {
+    ConversationSettings.Batching batching = conversation.settings.batching();
+    if (batching.size() > 0) {
+      Iterator<Input> newestFirst = queue.descendingIterator();
+      Input input;
+      while (newestFirst.hasNext() && (input = newestFirst.next()).waitsSince > now) {
+        input.waitsSince = now;
+      }
+    }
+    for (int room = room(queue.size()); room > 0; room = room(queue.size())) {
+      if (queue.size() < batching.size() && !hurried) {
+        long dueAt = Math.min(now, queue.element().waitsSince) + batching.patience();
+        // While the child is busy, waiting costs nothing.
+        if (dueAt > now || unfinished() >= conversation.concurrency()) {
+          return dueAt > now ? dueAt : Conversation.NEVER;
+        }
+      }
       if (ticks.matches(queue.element().tuple)) {
         tick(queue.remove(), now);
         continue;
@@ -58,12 +82,39 @@ final class Pipeline {
         sendInputs(batch, now);
       }
     }
+    return Conversation.NEVER;
+  }
+
+  /** How many of so many waiting inputs may go in the next batch. */
+  private int room(int waiting) {
+    int size = conversation.settings.batching().size();
+    int concurrency = conversation.concurrency();
+    if (size == 0 && concurrency == 1) {
+      return window.room(waiting);
+    }
+    int wanted = size == 0 ? INPUTS_PER_HANDLER * concurrency : (concurrency + 1) * size;
+    int free = Math.min(wanted - unfinished(), conversation.window() - window.unworked());
+    if (size == 0) {
+      return Math.max(Math.min(free, waiting), window.room(waiting));
+    }
+    int batch = Math.min(waiting, Math.min(size, conversation.window()));
+    return free >= batch ? batch : 0;
+  }
+
+  /** How many inputs the child works on or has still to start. */
+  int unfinished() {
+    return conversation.concurrency() == 1
+        ? window.unworked()
+        : Math.min(window.unworked(), held.undecided());
   }
 
   /** Takes inputs up to the next tick, and fails those that the child could not read. */
   private List<Input> nextBatch(Deque<Input> queue, int room) {
     Weigher weigher = conversation.weigher(conversation.form());
-    long maxWeight = Math.min(MAX_BATCH_WEIGHT, conversation.limits().maxFrameBytes() / 2);
+    long maxWeight = conversation.limits().maxFrameBytes() / 2;
+    if (conversation.settings.batching().size() == 0) {
+      maxWeight = Math.min(MAX_BATCH_WEIGHT, maxWeight);
+    }
     List<Input> batch = new ArrayList<>(room);
     long weight = 0;
     while (batch.size() < room && !queue.isEmpty() && !ticks.matches(queue.element().tuple)) {
@@ -117,6 +168,7 @@ final class Pipeline {
       input.worked = false;
       input.emitted = false;
       input.passedOn = false;
+      input.retry = null;
       input.made = 0;
       input.madeByHandler = 0;
       held.add(input);

@@ -41,12 +41,16 @@ final class SentRuns {
     return reached >= worked + reply.worked() && reply.acks().isRange(first.id, reply.worked());
   }
 
+  long firstId() {
+    return runs.element().id;
+  }
+
   void ack(int count, Queue<Effect> effects) {
     for (int left = count; left > 0; ) {
       Sent first = runs.remove();
       int size = first.slots.size();
       int taken = Math.min(left, size);
-      effects.add(new Effect.AckRun(first.run, taken));
+      effects.add(new Effect.AckRun(first.run, taken, first.id));
       if (taken < size) {
         runs.addFirst(
             new Sent(

@@ -26,6 +26,11 @@ public final class SpoutConversation extends Conversation {
   /** Storm polls an idle spout every millisecond. A longer silence is polled a little less. */
   private static final long MAX_IDLE_PAUSE = 4 * MILLISECOND;
 
+  /** After so long with no answer to a request, the child is taken to wait for its source. */
+  private static final long QUIET_AFTER = 200 * MILLISECOND;
+
+  private static final long MAX_RETRY_PAUSE = 4 * SECOND;
+
   /**
    * A checked emit, on its way to Storm.
    *
@@ -69,6 +74,9 @@ public final class SpoutConversation extends Conversation {
   private boolean commandHasRoom;
   private long idlePause;
   private long askAt;
+  private long retryPause;
+  private boolean commandAskedToRetry;
+  private boolean isQuiet;
 
   public SpoutConversation(ToChild.Handshake handshake, ConversationSettings settings) {
     this(handshake, settings, null);
@@ -124,7 +132,7 @@ public final class SpoutConversation extends Conversation {
 
   /** Whether the child is busy with a command, so that acks can gather and tuples may soon come. */
   public boolean awaitsAnswer() {
-    return command != null && listening();
+    return !isIdle() && listening();
   }
 
   @Override
@@ -132,11 +140,21 @@ public final class SpoutConversation extends Conversation {
     return command == null;
   }
 
+  /** Whether the child has nothing under way, unless it is a wait for its source. */
+  public boolean isIdle() {
+    return command == null || isQuiet;
+  }
+
+  @Override
+  public boolean mayWaitForSource() {
+    return command != null && commandHasRoom && form() == Form.BATCHED && isReady();
+  }
+
   @Override
   public TaskStatus status() {
     return new TaskStatus(
         waitingFor(),
-        (long) undelivered + acks.size() + fails.size() + commandSettles,
+        (long) undelivered + (isQuiet ? 0 : acks.size() + fails.size() + commandSettles),
         pending,
         finished && command == null);
   }
@@ -234,11 +252,16 @@ public final class SpoutConversation extends Conversation {
       return;
     }
     becomeReady();
-    if (commandEmits > 0) {
+    if (commandAskedToRetry) {
+      retryPause = Math.min(MAX_RETRY_PAUSE, Math.max(Retries.FIRST_PAUSE, 2 * retryPause));
+      askAt = now + retryPause;
+    } else if (commandEmits > 0) {
       effects.add(new Effect.Measured(commandEmits, now - commandSentAt));
+      retryPause = 0;
       idlePause = 0;
       askAt = now;
     } else if (commandHasRoom) {
+      retryPause = 0;
       idlePause = Math.min(MAX_IDLE_PAUSE, idlePause + MILLISECOND);
       askAt = now + idlePause;
     }
@@ -247,17 +270,24 @@ public final class SpoutConversation extends Conversation {
   }
 
   @Override
+  void askedToRetry(List<Long> ids, String reason, long now) {
+    commandAskedToRetry = true;
+    reportRetry(reason, now);
+  }
+
+  @Override
   public long advance(long now, boolean pipeIsFull) {
+    isQuiet = mayWaitForSource() && listening() && now >= lastProgress() + QUIET_AFTER;
     if (phase() == Phase.RESTORING) {
       if (!pipeIsFull) {
         requireNonNull(commits).restore();
       }
       return pipeIsFull ? now + MILLISECOND : now;
     } else if (!isGreeted() || command != null) {
-      return NEVER;
+      return quietAt();
     }
     int room =
-        !active || finished || !listening()
+        !active || finished || !listening() || (retryPause > 0 && now < askAt)
             ? 0
             : Math.max(
                 0,
@@ -267,7 +297,7 @@ public final class SpoutConversation extends Conversation {
       childActive = active;
       command(active ? "activate" : "deactivate", new ToChild.Activation(active), now);
     } else if (acks.isEmpty() && fails.isEmpty() && (room == 0 || now < askAt)) {
-      return room == 0 ? NEVER : askAt;
+      return now < askAt ? askAt : NEVER;
     } else if (form() == Form.BATCHED) {
       command(
           "next",
@@ -280,13 +310,18 @@ public final class SpoutConversation extends Conversation {
     } else {
       command("next", new ToChild.Request(1, List.of(), List.of()), now);
     }
-    return NEVER;
+    return quietAt();
+  }
+
+  private long quietAt() {
+    return mayWaitForSource() && listening() && !isQuiet ? lastProgress() + QUIET_AFTER : NEVER;
   }
 
   private void command(String name, ToChild message, long now) {
     command = name;
     commandSentAt = now;
     commandEmits = 0;
+    commandAskedToRetry = false;
     commandHasRoom = false;
     if (message instanceof ToChild.Request request) {
       commandSettles = request.acks().size() + request.fails().size();

@@ -24,6 +24,9 @@ public final class HostConfig {
     return new ConversationSettings(
         Framing.named(Setting.FRAMING.in(conf)),
         Setting.WINDOW.in(conf),
+        new ConversationSettings.Batching(
+            Setting.BATCH_SIZE.in(conf),
+            TimeUnit.MILLISECONDS.toNanos(Setting.BATCH_WAIT_MS.in(conf))),
         Setting.MAX_HELD.in(conf),
         Runtime.getRuntime().maxMemory() / 4,
         positive(Config.TOPOLOGY_MAX_SPOUT_PENDING, Integer.MAX_VALUE),

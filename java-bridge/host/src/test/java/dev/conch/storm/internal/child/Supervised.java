@@ -91,6 +91,7 @@ final class Supervised implements Supervisor.Task, BoltOutput, AutoCloseable {
         new ConversationSettings(
             Framing.JSON,
             0,
+            ConversationSettings.Batching.NONE,
             1000,
             Long.MAX_VALUE,
             1000,

@@ -65,12 +65,14 @@ class SupervisorTest {
   @MethodSource("crashes")
   void aFaultCostsOneRestartAndNothingElse(String fault, Role role, Form form, String error)
       throws Exception {
+    // A batched spout that merely sleeps may be waiting for its source.
+    String spoutFault = fault.equals("hang") && form == Form.BATCHED ? "freeze" : fault;
     try (var task =
         Supervised.faulty(
             folder,
             role,
             form,
-            role == Role.SPOUT ? fault : "",
+            role == Role.SPOUT ? spoutFault : "",
             fault.equals("hang") ? 1 : PATIENT)) {
       if (role == Role.BOLT) {
         task.offer("before", fault, "after");
@@ -83,6 +85,14 @@ class SupervisorTest {
           .hasMessageContainingAll("component 'c', task 7 (python3 ", error);
       assertThat(isRunning(task.pids.get(0))).isFalse();
       assertThat(task.pidDir.toFile().list()).hasSize(1);
+    }
+  }
+
+  @Test
+  void aBatchedSpoutMayWaitForItsSourcePastTheTimeout() throws Exception {
+    try (var task = Supervised.faulty(folder, Role.SPOUT, Form.BATCHED, "quiet", 1)) {
+      eventually(() -> assertThat(task.emitted).contains("before", "after"));
+      assertThat(task.faults).isEmpty();
     }
   }
 

@@ -35,6 +35,7 @@ public abstract class Script {
   long wakeAt;
   boolean congested;
   int window;
+  ConversationSettings.Batching batching = ConversationSettings.Batching.NONE;
   int maxHeld = 1000;
   long maxHeldBytes = Long.MAX_VALUE;
   long bufferBytes = 64 << 20;
@@ -48,6 +49,7 @@ public abstract class Script {
     return new ConversationSettings(
         Framing.JSON,
         window,
+        batching,
         maxHeld,
         maxHeldBytes,
         maxPending,

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.conch.connector.Fault;
 import dev.conch.connector.TaskStatus;
 import dev.conch.wire.Form;
+import dev.conch.wire.FromChild;
 import dev.conch.wire.FromChild.Pid;
 import dev.conch.wire.FromChild.Reply;
 import dev.conch.wire.FromChild.Sync;
@@ -60,6 +61,30 @@ class SpoutConversationTest extends Script {
     start(Form.CLASSIC);
     assertThat(hear(SYNC)).isEmpty();
     assertThat(after(wakeAt - now)).containsExactly(NEXT);
+  }
+
+  @Test
+  void aSpoutThatAsksToRetryIsAskedLessOften() {
+    start(Form.BATCHED);
+    var away = new FromChild.ErrorReport("the queue is away", List.of());
+    assertThat(hear(away, worked(1)))
+        .containsExactly("UNAVAILABLE waiting to try again: the queue is away");
+    assertThat(after(499 * MILLISECOND)).isEmpty();
+    assertThat(after(MILLISECOND)).hasSize(1);
+    assertThat(hear(away, worked(1))).isEmpty();
+    assertThat(wakeAt - now).isEqualTo(SECOND);
+  }
+
+  @Test
+  void theAcksOfASpoutThatWaitsForItsSourceDoNotHoldUpAStop() {
+    start(Form.BATCHED);
+    hear(worked(1, emit("a", 1L, false)));
+    spout.delivered(1, now);
+    spout.settled(outbox.get(0), true);
+    assertThat(spout.status().inFlight()).isEqualTo(1);
+    after(wakeAt - now);
+    assertThat(spout.status().inFlight()).isZero();
+    assertThat(spout.isIdle()).isTrue();
   }
 
   @Test

@@ -239,6 +239,9 @@ final class ComponentReader {
       body.forbid("framing", "only a 'command' takes 'framing'", "remove it");
       body.forbid("tables", "only a 'command' takes 'tables'", "remove it");
     }
+    if (!kind.equals("command") || spout) {
+      body.forbid("batch", "only a 'command' with 'inputs' takes 'batch'", "remove it");
+    }
     if (!kind.equals("class")) {
       body.forbid(
           "args", "only a 'class' takes 'args'", "a command's arguments go in its own list");

@@ -53,6 +53,8 @@ final class ConfigReader {
     }
   }
 
+  private static final String BATCH_EXAMPLE = "{size: 64, wait: 50ms}";
+
   static final String FRAMING = Setting.FRAMING.name();
 
   /** A table, because Storm's own validation starts its logging, which takes too long. */
@@ -81,8 +83,54 @@ final class ConfigReader {
             });
     if (ofComponent) {
       owner.get("framing").ifPresent(node -> settings.put(FRAMING, framing(node)));
+      owner
+          .get("batch")
+          .flatMap(node -> node.asMap("'batch'", BATCH_EXAMPLE))
+          .ifPresent(batch -> batch(batch, settings));
     }
     return Collections.unmodifiableMap(settings);
+  }
+
+  private static void batch(Node.Mapping batch, Map<String, Object> settings) {
+    batch.allowOnly(FileKeys.BATCH);
+    if (batch.getOrBroken("size").isEmpty() && !batch.misspells("size")) {
+      batch.report("missing-key", "'batch' needs 'size'", "write it like " + BATCH_EXAMPLE);
+    }
+    batch
+        .get("size")
+        .ifPresent(
+            size ->
+                size.asText("'size'")
+                    .ifPresent(
+                        text ->
+                            put(
+                                settings,
+                                Setting.BATCH_SIZE,
+                                text,
+                                size,
+                                "'size' must be " + Setting.BATCH_SIZE.expected())));
+    batch
+        .get("wait")
+        .ifPresent(
+            wait ->
+                Durations.read(wait, "wait", "50ms or 1s")
+                    .ifPresent(
+                        time ->
+                            put(
+                                settings,
+                                Setting.BATCH_WAIT_MS,
+                                time.toMillis(),
+                                wait,
+                                "'wait' must be a minute at most")));
+  }
+
+  private static void put(
+      Map<String, Object> settings, Setting<?> setting, Object value, Node place, String rule) {
+    setting
+        .parse(value)
+        .ifPresentOrElse(
+            typed -> settings.put(setting.name(), typed),
+            () -> place.report("bad-value", rule, ""));
   }
 
   private static String framing(Node node) {

@@ -24,6 +24,7 @@ public final class FileKeys {
           "outputs",
           "parallelism",
           "tick",
+          "batch",
           "tables",
           "state",
           "config");
@@ -65,6 +66,9 @@ public final class FileKeys {
 
   /** Of {@code window}. */
   public static final List<String> WINDOW = List.of("size", "every", "gap", "compute");
+
+  /** Of {@code batch}. */
+  public static final List<String> BATCH = List.of("size", "wait");
 
   /** Of {@code state}, where it is a map. */
   public static final List<String> STATE = List.of("ttl");
