@@ -143,6 +143,33 @@ class ChildCodecTest {
     }
   }
 
+  @ParameterizedTest
+  @MethodSource("wires")
+  void theHostReadsAChildsConcurrencyAndRetries(Framing framing, Form form, int step)
+      throws Exception {
+    Random random = new Random(7);
+    for (int round = 0; round < 30; round++) {
+      int concurrency = random.nextBoolean() ? 1 : 1 + random.nextInt(1 << random.nextInt(31));
+      List<FromChild> sent = new ArrayList<>();
+      sent.add(new FromChild.Pid(7, form, random.nextBoolean(), concurrency));
+      for (int i = 0; i < 4; i++) {
+        // No list and an empty one mean different things.
+        List<Long> retry = random.longs(random.nextInt(4), 1, 1L << 53).boxed().toList();
+        sent.add(new FromChild.ErrorReport("down", random.nextInt(4) == 0 ? null : retry));
+      }
+      ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+      sent.forEach(message -> ChildCodec.of(framing).encode(message, form, bytes));
+
+      List<FromChild> received = new ArrayList<>();
+      Decoder decoder = framing.decoder(Limits.DEFAULT);
+      for (byte[] piece : pieces(bytes.toByteArray(), step)) {
+        decoder.feed(piece, piece.length, received::add);
+      }
+
+      assertThat(received).isEqualTo(sent);
+    }
+  }
+
   @Test
   @SuppressWarnings("unchecked")
   void theMessageVectorsHoldInBothFramings() throws Exception {

@@ -11,8 +11,11 @@ import dev.conch.wire.Limits;
 import dev.conch.wire.Offer;
 import dev.conch.wire.ToChild;
 import java.io.ByteArrayOutputStream;
+import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -110,7 +113,31 @@ class ProcessTest {
     }
   }
 
+  /** Waits in a call that no interrupt ends, and that its close() does not end either. */
+  static final class Listening extends Spout<Void> {
+    @Override
+    protected void nextTuple() throws IOException {
+      try (ServerSocket server = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+        server.accept().close();
+      }
+    }
+
+    @Override
+    protected void close() {
+      log("closed");
+    }
+
+    public static void main(String[] args) {
+      new Listening().run();
+    }
+  }
+
   @TempDir Path pids;
+
+  @Test
+  void aSpoutThatIgnoresTheInterruptIsClosedAllTheSame() throws Exception {
+    assertThat(run(Listening.class)).containsExactly(new FromChild.Log(2, "closed"));
+  }
 
   @Test
   void printsBecomeLogLinesAndTheProcessEndsWithItsInput() throws Exception {
@@ -152,19 +179,30 @@ class ProcessTest {
     return builder;
   }
 
-  /** What a child says after its pid, when it gets one tuple and then the end of its input. */
+  /**
+   * What a child says after its pid, when it gets one tuple or request and then the end of its
+   * input.
+   */
   private List<FromChild> run(Class<?> main) throws Exception {
     ProcessBuilder builder = java(main);
     builder.environment().put("CONCH_FRAMING", "protobuf");
     Process child = builder.start();
     try {
       ByteArrayOutputStream sent = new ByteArrayOutputStream();
+      boolean spout = Spout.class.isAssignableFrom(main);
       Offer offer =
           new Offer(
-              true, Limits.DEFAULT, List.of(InMemoryHost.LINES), List.of(), InMemoryHost.SCHEMA);
+              true,
+              Limits.DEFAULT,
+              spout ? List.of() : List.of(InMemoryHost.LINES),
+              List.of(),
+              InMemoryHost.SCHEMA);
       Stream.of(
               new ToChild.Handshake(Map.of(), pids.toString(), Map.of(), offer),
-              new ToChild.Batch(1, List.of(new InputTuple(InMemoryHost.LINES, 2, List.of("a")))))
+              spout
+                  ? new ToChild.Request(1, List.of(), List.of())
+                  : new ToChild.Batch(
+                      1, List.of(new InputTuple(InMemoryHost.LINES, 2, List.of("a")))))
           .forEach(message -> Framing.PROTOBUF.encoder().encode(message, Form.BATCHED, sent));
       try (OutputStream stdin = child.getOutputStream()) {
         sent.writeTo(stdin);

@@ -64,12 +64,13 @@ final class MessageText {
           "pid "
               + pid.pid()
               + (pid.form() == Form.BATCHED ? ", batched" : ", classic")
-              + (pid.state() ? ", keeps state" : ""));
+              + (pid.state() ? ", keeps state" : "")
+              + (pid.concurrency() > 1 ? ", concurrency " + pid.concurrency() : ""));
     } else if (message instanceof FromChild.Log log) {
       boolean known = log.level() >= 0 && log.level() < LEVELS.size();
       text("log " + (known ? LEVELS.get(log.level()) : "level " + log.level()), log.text());
     } else if (message instanceof FromChild.ErrorReport error) {
-      text("error", error.text());
+      text(error.retry() == null ? "error" : "error, retry " + error.retry(), error.text());
     } else if (message instanceof FromChild.Metric metric) {
       lines.accept("metric " + metric.name() + " " + json(metric.params()));
     } else if (message instanceof FromChild.Stray stray) {

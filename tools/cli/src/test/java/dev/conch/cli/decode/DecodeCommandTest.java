@@ -120,14 +120,16 @@ class DecodeCommandTest {
 
     out.reset();
     ChildCodec codec = ChildCodec.of(framing);
-    codec.encode(new FromChild.Pid(7, Form.BATCHED, true), Form.BATCHED, out);
+    codec.encode(new FromChild.Pid(7, Form.BATCHED, true, 200), Form.BATCHED, out);
+    codec.encode(new FromChild.ErrorReport("down", List.of(4L, 6L)), Form.BATCHED, out);
     codec.encode(
         new FromChild.Reply(List.of(), Ids.NONE, Ids.NONE, 1, false, text, Ids.of(5), true),
         Form.BATCHED,
         out);
     assertThat(decode(out.toByteArray()).out().replace("child  ", "").lines())
         .containsExactly(
-            "pid 7, batched, keeps state",
+            "pid 7, batched, keeps state, concurrency 200",
+            "error, retry [4, 6]: down",
             "set \"tide\": [3]",
             "remove 7",
             "applied 5",
