@@ -196,7 +196,7 @@ class BoltConcurrencyTest {
             return;
           }
           long count = bolt.state(String.class, Long.class).getOrDefault(line, 0L);
-          Thread.yield();
+          Thread.sleep(count % 2);
           bolt.state().put(line, count + 1);
           bolt.state().put(List.of(line, count), true);
           assertThat(bolt.stateUnder(line, Boolean.class)).hasSize((int) count + 1);

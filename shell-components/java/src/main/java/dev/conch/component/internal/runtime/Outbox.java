@@ -47,6 +47,7 @@ final class Outbox {
   /** That of the thread which reads the host's messages. */
   final Slot loop;
 
+  @SuppressWarnings("ThreadLocalUsage") // The threads end with the component.
   private final ThreadLocal<Slot> pooled = new ThreadLocal<>();
 
   /** Null unless handlers overlap. */

@@ -44,7 +44,10 @@ final class Journal {
 
   private final Object lock;
   private final Page main = new Page();
+
+  @SuppressWarnings("ThreadLocalUsage") // The threads end with the component.
   private final ThreadLocal<Page> pooled = new ThreadLocal<>();
+
   private final List<Page> pages = new ArrayList<>(List.of(main));
   private boolean readOnly;
 
