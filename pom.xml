@@ -24,6 +24,7 @@
     <module>java-bridge/files</module>
     <module>java-bridge/kafka</module>
     <module>java-bridge/redis</module>
+    <module>java-bridge/metrics</module>
     <module>java-bridge/topology</module>
     <module>java-bridge/local</module>
     <module>tools/deploy</module>

@@ -1,5 +1,6 @@
 package dev.conch.local;
 
+import dev.conch.connector.Load;
 import java.util.Map;
 
 /**
@@ -7,6 +8,7 @@ import java.util.Map;
  *
  * @param percentRead how much of its file a source has read, or -1
  * @param waitingFor what each task that is still starting waits for, by the task's id
+ * @param load how hard pressed it is at this moment
  */
 public record ComponentCounts(
     String name,
@@ -17,4 +19,5 @@ public record ComponentCounts(
     long acked,
     long failed,
     int percentRead,
-    Map<Integer, String> waitingFor) {}
+    Map<Integer, String> waitingFor,
+    Load load) {}

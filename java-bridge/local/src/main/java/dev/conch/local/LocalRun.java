@@ -5,6 +5,8 @@ import dev.conch.local.internal.run.Preflight;
 import dev.conch.local.internal.run.RunLoop;
 import dev.conch.local.internal.run.RunPlan;
 import dev.conch.streams.file.InvalidFileException;
+import dev.conch.streams.internal.ListenAddress;
+import dev.conch.streams.internal.Setting;
 import dev.conch.topology.TopologySpec;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -41,6 +43,7 @@ public final class LocalRun implements AutoCloseable {
    * Starts the topology, and returns while its components are still opening.
    *
    * @throws IllegalArgumentException if Storm refuses the topology or one of its settings
+   * @throws Fault if it cannot serve the metrics
    */
   public LocalRun start() {
     loop.start();
@@ -73,6 +76,7 @@ public final class LocalRun implements AutoCloseable {
     final Map<String, Object> config = new LinkedHashMap<>();
     private RunListener listener = new RunListener() {};
     private @Nullable Duration limit;
+    private @Nullable ListenAddress metrics;
 
     private Builder() {}
 
@@ -90,13 +94,29 @@ public final class LocalRun implements AutoCloseable {
       return self();
     }
 
+    /**
+     * Serves metrics for Prometheus while the run lasts.
+     *
+     * @param address {@code HOST:PORT}, or a port on loopback
+     * @throws IllegalArgumentException if it is neither
+     */
+    public B metrics(String address) {
+      metrics =
+          ListenAddress.parse(address)
+              .orElseThrow(
+                  () ->
+                      new IllegalArgumentException(
+                          "must be " + Setting.METRICS.expected() + ", not '" + address + "'"));
+      return self();
+    }
+
     public B listener(RunListener listener) {
       this.listener = listener;
       return self();
     }
 
     final LocalRun runOf(RunPlan plan) {
-      return new LocalRun(new RunLoop(plan, limit, listener));
+      return new LocalRun(new RunLoop(plan, limit, metrics, listener));
     }
   }
 

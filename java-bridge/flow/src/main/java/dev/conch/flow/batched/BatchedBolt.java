@@ -1,11 +1,13 @@
 package dev.conch.flow.batched;
 
 import dev.conch.connector.RunningTask;
+import dev.conch.connector.TaskStatus;
 import dev.conch.flow.StormTasks;
 import dev.conch.flow.batched.time.EventTime;
 import dev.conch.flow.batched.window.WindowSpec;
 import dev.conch.flow.pertuple.SinkBolt;
 import dev.conch.flow.pertuple.SourceSpout;
+import dev.conch.storm.internal.metrics.TaskMeter;
 import dev.conch.storm.internal.state.StateKeys;
 import dev.conch.storm.internal.task.ChildSpec;
 import dev.conch.storm.internal.task.ChildSpecs;
@@ -20,6 +22,7 @@ import org.apache.storm.task.TopologyContext;
 import org.apache.storm.topology.BoltDeclarer;
 import org.apache.storm.topology.IComponent;
 import org.apache.storm.topology.IRichBolt;
+import org.apache.storm.topology.IRichSpout;
 import org.apache.storm.topology.OutputFieldsDeclarer;
 import org.apache.storm.tuple.Fields;
 import org.apache.storm.tuple.Tuple;
@@ -35,12 +38,13 @@ public final class BatchedBolt implements IRichBolt, RunningTask.Owner {
   public static final String STREAM = "~conch";
 
   private static final long serialVersionUID = 1;
+  private static final TaskStatus STARTING = new TaskStatus("its task to start", 0, 0, false);
 
   private final IComponent component;
   private final Timing timing;
   private final @Nullable Checkpointing checkpointing;
   private transient TopologyContext context;
-  private transient StormFacing task;
+  private transient volatile StormFacing task;
 
   /** {@code component} is what the per-tuple delivery would run. */
   public BatchedBolt(IComponent component, Timing timing, @Nullable Checkpointing checkpointing) {
@@ -66,6 +70,14 @@ public final class BatchedBolt implements IRichBolt, RunningTask.Owner {
       Map<String, Object> conf, TopologyContext context, OutputCollector collector) {
     this.context = context;
     ExecutorThreads.add(context);
+    TaskMeter meter = TaskMeter.ofBatched(context);
+    // The meter is to ask the task as a whole, and not a stage that a recovery may replace.
+    RunningTask whole = () -> task == null ? STARTING : task.status();
+    if (component instanceof IRichSpout) {
+      meter.watchSource(whole, collector);
+    } else {
+      meter.watchBolt(whole, collector);
+    }
     if (checkpointing == null) {
       task = newStage(new StageSetup(conf, context, collector, timing, null, null));
       return;
@@ -128,6 +140,7 @@ public final class BatchedBolt implements IRichBolt, RunningTask.Owner {
     // Storm also stops a task that it never started.
     if (task != null) {
       ExecutorThreads.remove(context);
+      TaskMeter.of(context).close();
       task.close();
     }
   }

@@ -79,6 +79,7 @@ final class SourceStage extends ThreadStage implements ControlledStage {
     this.source = source;
     stream = source.stream().wireName();
     records = new PendingRecords(source, context.withEncodedText());
+    meter.watchLag(records.reader()::lag);
     control = new SourceControl(exchange, this::wake);
     stamps = setup.stamps();
     EventTime eventTime = setup.timing().source();

@@ -1,6 +1,8 @@
 package dev.conch.flow.batched;
 
 import dev.conch.flow.batched.channel.Sender;
+import dev.conch.storm.internal.metrics.TaskMeter;
+import dev.conch.storm.internal.metrics.TupleCounts;
 import dev.conch.storm.internal.task.Backpressure;
 import java.util.HashMap;
 import java.util.List;
@@ -19,6 +21,7 @@ final class StormCounters {
   private static final long PERIOD_NANOS = 250_000_000;
 
   private final @Nullable BoltExecutorStats stats;
+  private final TupleCounts tuples;
 
   /** Conch counts inputs for a task as a whole, so they go under its first input. */
   private final List<String> input;
@@ -30,6 +33,7 @@ final class StormCounters {
   StormCounters(TopologyContext context, OutputCollector collector) {
     Executor executor = Backpressure.executorBehind(collector);
     stats = executor != null && executor.getStats() instanceof BoltExecutorStats bolt ? bolt : null;
+    tuples = TaskMeter.of(context).tuples;
     input =
         context.getThisSources().keySet().stream()
             .filter(id -> StormRoutes.isUsers(id.get_streamId()))
@@ -56,6 +60,10 @@ final class StormCounters {
             (stream, total) ->
                 stats.getEmitted().incBy(stream, total - emitted.getOrDefault(stream, 0L)));
     emitted.putAll(sender.emitted());
+    tuples.received.add(counts.received() - added.received());
+    tuples.emitted.add(counts.emitted() - added.emitted());
+    tuples.acked.add(counts.acked() - added.acked());
+    tuples.failed.add(counts.failed() - added.failed());
     added = counts;
     addedAt = now;
     return Long.MAX_VALUE;

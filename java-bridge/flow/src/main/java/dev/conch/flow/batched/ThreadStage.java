@@ -6,6 +6,7 @@ import dev.conch.connector.TaskContext;
 import dev.conch.connector.Threads;
 import dev.conch.flow.batched.checkpoint.Attempt;
 import dev.conch.flow.batched.checkpoint.Barriers;
+import dev.conch.storm.internal.metrics.TaskMeter;
 import dev.conch.wire.InputStreamInfo;
 import java.util.List;
 import java.util.Map;
@@ -19,6 +20,7 @@ abstract class ThreadStage implements Stage, Barriers.Contents {
 
   final TaskContext context;
   final BatchExchange exchange;
+  final TaskMeter meter;
   private final Thread thread;
   private final long origin = System.nanoTime();
   private volatile boolean woken;
@@ -30,6 +32,7 @@ abstract class ThreadStage implements Stage, Barriers.Contents {
     context =
         attempt == null ? plain : plain.withPositions(attempt.take(StateStore.Table.POSITIONS));
     exchange = new BatchExchange(inputs, setup, this::wake);
+    meter = TaskMeter.of(setup.task());
     thread = Threads.daemon("conch " + context.component(), this::run);
   }
 
@@ -95,8 +98,10 @@ abstract class ThreadStage implements Stage, Barriers.Contents {
       try {
         while (!stopping) {
           woken = false;
+          meter.busy.set(1);
           exchange.receive();
           long dueAt = turn(System.nanoTime() - origin);
+          meter.busy.set(0);
           if (!woken && !stopping) {
             LockSupport.parkNanos(dueAt - (System.nanoTime() - origin));
           }

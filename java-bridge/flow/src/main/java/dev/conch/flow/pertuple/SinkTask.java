@@ -10,6 +10,7 @@ import dev.conch.connector.TaskContext;
 import dev.conch.connector.TaskStatus;
 import dev.conch.connector.Threads;
 import dev.conch.flow.StormTasks;
+import dev.conch.storm.internal.metrics.TaskMeter;
 import dev.conch.storm.internal.task.Backpressure;
 import java.util.HashMap;
 import java.util.List;
@@ -41,6 +42,7 @@ final class SinkTask implements RunningTask, Sink.Listener<Tuple> {
   private final long inboxBytes;
   private final AtomicLong inFlight = new AtomicLong();
   private final Thread thread;
+  private final TaskMeter meter;
   private volatile @Nullable SinkWriter<Tuple> opened;
   private volatile boolean succeeded;
 
@@ -65,10 +67,12 @@ final class SinkTask implements RunningTask, Sink.Listener<Tuple> {
     context = StormTasks.context(conf, task, collector::reportError, inbox::wake);
     // The thread holds as much again, which it has taken.
     inboxBytes = Math.min(context.bufferBytes() / 2, MOST_INBOX_BYTES);
+    meter = TaskMeter.of(task);
     thread = Threads.daemon("conch-sink " + context.component(), this::run);
   }
 
   void start() {
+    meter.watchBolt(this, collector);
     thread.start();
   }
 
@@ -86,6 +90,7 @@ final class SinkTask implements RunningTask, Sink.Listener<Tuple> {
 
   /** Lets the thread write what is waiting, but does not hang on an output that takes nothing. */
   void stop() throws InterruptedException {
+    meter.close();
     stopping = true;
     inbox.wake();
     thread.join(STOP_WAIT_MILLIS);
@@ -113,7 +118,9 @@ final class SinkTask implements RunningTask, Sink.Listener<Tuple> {
       if (last) {
         inbox.wake();
       }
+      meter.busy.set(0);
       List<SinkInbox.Entry> entries = inbox.takeAll();
+      meter.busy.set(1);
       long open = writer.inFlight() + entries.size();
       for (SinkInbox.Entry entry : entries) {
         writer.write(entry.input(), entry.tuple().getValues(), entry.tuple());
@@ -136,7 +143,9 @@ final class SinkTask implements RunningTask, Sink.Listener<Tuple> {
     while (!stopping && backpressure.isFull() && !backpressure.isCycleFull()) {
       // Storm's thread must get out of execute to empty its overflow.
       inbox.setOpen(backpressure.hasOverflow());
+      meter.busy.set(0);
       LockSupport.parkNanos(PAUSE_NANOS);
+      meter.busy.set(1);
       inbox.setOpen(false);
     }
     if (!stopping) {

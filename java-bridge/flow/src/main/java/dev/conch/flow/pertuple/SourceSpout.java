@@ -7,6 +7,7 @@ import dev.conch.connector.TaskStatus;
 import dev.conch.flow.PendingRecord;
 import dev.conch.flow.PendingRecords;
 import dev.conch.flow.StormTasks;
+import dev.conch.storm.internal.metrics.TaskMeter;
 import dev.conch.storm.internal.task.Backpressure;
 import java.util.Map;
 import org.apache.storm.spout.SpoutOutputCollector;
@@ -27,6 +28,7 @@ public final class SourceSpout extends BaseRichSpout implements RunningTask.Owne
   private transient SpoutOutputCollector collector;
   private transient Backpressure backpressure;
   private transient PendingRecords records;
+  private transient TaskMeter meter;
   private transient volatile TaskStatus published;
 
   public SourceSpout(Source source) {
@@ -42,9 +44,12 @@ public final class SourceSpout extends BaseRichSpout implements RunningTask.Owne
     collector = out;
     backpressure = new Backpressure(context, out);
     // Storm polls a spout, so nobody needs waking.
+    meter = TaskMeter.of(context);
     records =
         new PendingRecords(source, StormTasks.context(conf, context, out::reportError, () -> {}));
     published = records.status();
+    meter.watchLag(records.reader()::lag);
+    meter.watchSource(runningTask(), out);
   }
 
   @Override
@@ -100,6 +105,7 @@ public final class SourceSpout extends BaseRichSpout implements RunningTask.Owne
     try {
       // Storm also closes a task that it never opened.
       if (records != null) {
+        meter.close();
         records.reader().close();
       }
     } catch (InterruptedException e) {

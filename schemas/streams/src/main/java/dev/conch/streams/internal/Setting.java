@@ -33,6 +33,15 @@ public final class Setting<T> {
   public static final Setting<String> RECORD_DIR =
       new Setting<>("conch.record.dir", "", "text", Optional::of);
 
+  /** Where Prometheus can scrape a machine's first slot. The default, no text, opens no port. */
+  public static final Setting<String> METRICS =
+      new Setting<>(
+          "conch.metrics",
+          "",
+          "PORT or HOST:PORT, with a port from 1 to 65535",
+          text ->
+              Optional.of(text).filter(it -> it.isEmpty() || ListenAddress.parse(it).isPresent()));
+
   public static final Setting<Integer> START_TIMEOUT_SECS =
       count("conch.start.timeout.secs", 600, Integer.MAX_VALUE);
   public static final Setting<Integer> STOP_TIMEOUT_SECS =

@@ -3,6 +3,7 @@ package dev.conch.cli.cluster;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
+import dev.conch.connector.Load;
 import dev.conch.deploy.cluster.CheckpointStatus;
 import dev.conch.deploy.cluster.TopologyOverview;
 import dev.conch.deploy.cluster.TopologyStatus;
@@ -11,6 +12,7 @@ import java.io.PrintWriter;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** One indented object, in ASCII, so that it is safe on a terminal too. */
@@ -85,6 +87,12 @@ record JsonStatus(PrintWriter out, Instant now) implements StatusReport {
     json.writePOJOField("inPerSecond", component.inPerSecond());
     json.writePOJOField("outPerSecond", component.outPerSecond());
     json.writePOJOField("failed", component.failed());
+    Load load = component.load();
+    json.writePOJOField("busy", load.busy());
+    json.writePOJOField("backlog", load.backlog());
+    json.writePOJOField("lag", load.lag());
+    json.writeStringField(
+        "waitingFor", load.outage() == null ? null : load.outage().name().toLowerCase(Locale.ROOT));
     json.writeNumberField("restarts", component.restarts().count());
     json.writeBooleanField("restartsExact", component.restarts().exact());
     failure(json, "latestError", component.latestError());

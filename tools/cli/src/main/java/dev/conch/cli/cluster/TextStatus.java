@@ -1,6 +1,7 @@
 package dev.conch.cli.cluster;
 
 import dev.conch.cli.console.Console;
+import dev.conch.cli.console.LoadText;
 import dev.conch.deploy.cluster.CheckpointStatus;
 import dev.conch.deploy.cluster.TopologyOverview;
 import dev.conch.deploy.cluster.TopologyStatus;
@@ -33,7 +34,9 @@ record TextStatus(PrintWriter out, Instant now) implements StatusReport {
     list(List.of(topology.overview()));
     out.println();
     List<List<String>> rows = new ArrayList<>();
-    rows.add(List.of("component", "tasks", "in/s", "out/s", "failed", "restarts"));
+    rows.add(
+        List.of(
+            "component", "tasks", "in/s", "out/s", "busy", "backlog", "lag", "failed", "restarts"));
     for (TopologyStatus.Component each : topology.components()) {
       rows.add(
           List.of(
@@ -41,10 +44,19 @@ record TextStatus(PrintWriter out, Instant now) implements StatusReport {
               number(each.tasks()),
               number(each.inPerSecond()),
               number(each.outPerSecond()),
+              LoadText.busy(each.load()),
+              number(each.load().backlog()),
+              number(each.load().lag()),
               number(each.failed()),
               count(each.restarts())));
     }
     table(rows);
+    for (TopologyStatus.Component each : topology.components()) {
+      String remark = LoadText.remark(each.load());
+      if (!remark.isEmpty()) {
+        out.println("\n" + Console.plain(each.name()) + " is " + remark + ".");
+      }
+    }
     if (topology.overview().workers() == 0) {
       out.println("\nNo worker is assigned yet. If that lasts, the cluster has no free slot.");
     } else if (topology.components().stream().allMatch(each -> each.failed() == null)) {

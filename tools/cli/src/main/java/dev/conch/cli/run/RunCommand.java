@@ -69,6 +69,12 @@ public final class RunCommand implements Callable<Integer> {
   private boolean useStore;
 
   @Option(
+      names = "--metrics",
+      paramLabel = "[HOST:]PORT",
+      description = "Serves metrics for Prometheus, on loopback unless a host is given.")
+  private @Nullable String metrics;
+
+  @Option(
       names = "--verbose",
       description = "Shows Storm's own log, children's debug lines, and values in errors.")
   private boolean verbose;
@@ -123,6 +129,13 @@ public final class RunCommand implements Callable<Integer> {
                 });
     if (limit != null) {
       builder.stopAfter(limit);
+    }
+    if (metrics != null) {
+      try {
+        builder.metrics(metrics);
+      } catch (IllegalArgumentException e) {
+        throw new Fault(Fault.Kind.UNAVAILABLE, "--metrics " + e.getMessage());
+      }
     }
     if (verbose) {
       builder.config(Map.of(Setting.SHOW_VALUES.name(), "true"));

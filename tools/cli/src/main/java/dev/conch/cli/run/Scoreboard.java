@@ -1,5 +1,7 @@
 package dev.conch.cli.run;
 
+import dev.conch.cli.console.LoadText;
+import dev.conch.connector.Load;
 import dev.conch.local.ComponentCounts;
 import dev.conch.local.RunProgress;
 import dev.conch.local.internal.run.Words;
@@ -70,7 +72,16 @@ final class Scoreboard {
     return counts.waitingFor().values().stream()
         .findFirst()
         .map(what -> "waiting for " + what)
-        .orElse(counts.percentRead() < 0 ? "" : bar(counts.percentRead()));
+        .orElse(counts.percentRead() < 0 ? describe(counts.load()) : bar(counts.percentRead()));
+  }
+
+  private static String describe(Load load) {
+    if (load.outage() != null) {
+      return LoadText.remark(load);
+    } else if (load.backlog() != null) {
+      return "%4s busy, backlog %s".formatted(LoadText.busy(load), Words.number(load.backlog()));
+    }
+    return load.lag() == null ? "" : "lag " + Words.number(load.lag());
   }
 
   private static String bar(int percent) {

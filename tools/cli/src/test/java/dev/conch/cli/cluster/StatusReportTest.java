@@ -2,6 +2,8 @@ package dev.conch.cli.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.conch.connector.Load;
+import dev.conch.connector.TaskStatus.Outage;
 import dev.conch.deploy.cluster.Address;
 import dev.conch.deploy.cluster.CheckpointStatus;
 import dev.conch.deploy.cluster.TopologyOverview;
@@ -30,13 +32,22 @@ class StatusReportTest {
               "restart 2 of this worker; its log is in logs"),
           new CheckpointStatus(Duration.ofMillis(2500), 4L, null),
           List.of(
-              new Component("lines", 1, null, null, null, new Restarts(0, true), null),
+              new Component(
+                  "lines",
+                  1,
+                  null,
+                  null,
+                  null,
+                  new Load(null, null, 120_000L, Outage.KAFKA),
+                  new Restarts(0, true),
+                  null),
               new Component(
                   "split",
                   4,
                   14.0,
                   70.0,
                   40L,
+                  new Load(0.974, 9000L, null, null),
                   new Restarts(1, true),
                   new Failure(
                       Instant.ofEpochSecond(35),
@@ -54,9 +65,13 @@ class StatusReportTest {
             topology       state  uptime  workers
             words\\x1b[2J  ACTIVE    1h2m        2
 
-            component  tasks  in/s  out/s  failed  restarts
-            lines          1     -      -       -         0
-            split          4  14.0   70.0      40         1
+            component  tasks  in/s  out/s  busy  backlog      lag  failed  restarts
+            lines          1     -      -     -        -  120,000       -         0
+            split          4  14.0   70.0   97%    9,000        -      40         1
+
+            lines is waiting for Kafka.
+
+            split is saturated.
 
             Last checkpoint: 2s ago. Recoveries: 4.
 
@@ -104,8 +119,10 @@ class StatusReportTest {
                  "checkpoints": {"ageSeconds": 2, "recoveries": 4, "problem": null},
                  "components": [
                   {"name": "lines", "tasks": 1, "inPerSecond": null, "outPerSecond": null,
+                   "busy": null, "backlog": null, "lag": 120000, "waitingFor": "kafka",
                    "failed": null, "restarts": 0, "restartsExact": true, "latestError": null},
                   {"name": "split", "tasks": 4, "inPerSecond": 14.0, "outPerSecond": 70.0,
+                   "busy": 0.974, "backlog": 9000, "lag": null, "waitingFor": null,
                    "failed": 40, "restarts": 1, "restartsExact": true,
                    "latestError": {"time": "1970-01-01T00:00:35Z", "ageSeconds": 65,
                     "worker": "a:6700", "text": "died\\n\\u001b[31m\\u009b\\u202ered"}}]}

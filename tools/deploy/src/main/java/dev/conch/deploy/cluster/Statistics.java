@@ -1,14 +1,19 @@
 package dev.conch.deploy.cluster;
 
+import dev.conch.connector.Load;
 import dev.conch.flow.batched.BatchedBolt;
 import dev.conch.flow.batched.Coordinator;
 import dev.conch.redis.RedisAddress;
+import dev.conch.storm.internal.metrics.ReportedLoad;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
+import java.util.stream.IntStream;
 import org.apache.storm.generated.Bolt;
+import org.apache.storm.generated.BoltStats;
+import org.apache.storm.generated.ExecutorInfo;
 import org.apache.storm.generated.ExecutorStats;
 import org.apache.storm.generated.ExecutorSummary;
 import org.apache.storm.generated.GlobalStreamId;
@@ -22,6 +27,8 @@ import org.jspecify.annotations.Nullable;
 final class Statistics {
   /** The shortest of Storm's windows. Its length is also its name. */
   private static final int WINDOW_SECONDS = 600;
+
+  private static final String WINDOW = Integer.toString(WINDOW_SECONDS);
 
   private Statistics() {}
 
@@ -97,8 +104,30 @@ final class Statistics {
                     stats.get_specific().get_bolt().get_executed(), GlobalStreamId::get_streamId)),
         rate(heard, stats -> recent(stats.get_emitted(), stream -> stream)),
         heard.isEmpty() ? null : heard.stream().mapToLong(each -> failed(each.get_stats())).sum(),
+        heard.stream().map(each -> load(each, source)).reduce(Load.UNKNOWN, Load::and),
         errors.restarts(),
         errors.latest());
+  }
+
+  private static Load load(ExecutorSummary executor, boolean source) {
+    ExecutorInfo tasks = executor.get_executor_info();
+    Load load =
+        IntStream.rangeClosed(tasks.get_task_start(), tasks.get_task_end())
+            .mapToObj(task -> ReportedLoad.read(executor.get_stats(), task))
+            .reduce(Load.UNKNOWN, Load::and);
+    return source || load.busy() != null ? load : new Load(capacity(executor), null, null, null);
+  }
+
+  /** Storm's own measure, which suits a plain Java bolt: it does its work in {@code execute}. */
+  private static double capacity(ExecutorSummary executor) {
+    BoltStats stats = executor.get_stats().get_specific().get_bolt();
+    Map<GlobalStreamId, Double> latencies =
+        stats.get_execute_ms_avg().getOrDefault(WINDOW, Map.of());
+    double millis =
+        stats.get_executed().getOrDefault(WINDOW, Map.of()).entrySet().stream()
+            .mapToDouble(count -> count.getValue() * latencies.getOrDefault(count.getKey(), 0.0))
+            .sum();
+    return Math.min(1, millis / 1000 / Math.min(WINDOW_SECONDS, executor.get_uptime_secs()));
   }
 
   private static long failed(ExecutorStats stats) {
@@ -121,7 +150,7 @@ final class Statistics {
   }
 
   private static <K> long recent(Map<String, Map<K, Long>> windows, Function<K, String> stream) {
-    return windows.getOrDefault(Integer.toString(WINDOW_SECONDS), Map.of()).entrySet().stream()
+    return windows.getOrDefault(WINDOW, Map.of()).entrySet().stream()
         .filter(count -> !Utils.isSystemId(stream.apply(count.getKey())))
         .filter(count -> !stream.apply(count.getKey()).equals(BatchedBolt.STREAM))
         .mapToLong(Map.Entry::getValue)

@@ -1,5 +1,6 @@
 package dev.conch.deploy.cluster;
 
+import dev.conch.connector.Load;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -13,7 +14,7 @@ public record TopologyStatus(
     List<Component> components) {
   /**
    * Rates and failures cover the last ten minutes. They are null until a worker has reported, and
-   * so is a source's input.
+   * so is a source's input. The load is that of the workers' last reports.
    */
   public record Component(
       String name,
@@ -21,6 +22,7 @@ public record TopologyStatus(
       @Nullable Double inPerSecond,
       @Nullable Double outPerSecond,
       @Nullable Long failed,
+      Load load,
       Restarts restarts,
       @Nullable Failure latestError) {}
 

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.conch.connector.Fault;
+import dev.conch.connector.Load;
 import dev.conch.connector.internal.StoredError;
 import dev.conch.deploy.cluster.TopologyStatus.Component;
 import dev.conch.deploy.cluster.TopologyStatus.Failure;
@@ -124,7 +125,7 @@ class StatisticsTest {
                 Map.of(lines, 1200L, ticks, 60L, batches, 40L),
                 ":all-time",
                 Map.of(lines, 9999L)),
-            Map.of());
+            Map.of("600", Map.of(lines, 50.0)));
     ExecutorSummary summary =
         new ExecutorSummary(new ExecutorInfo(task, task + 1), component, "a", 6700, uptime);
     summary.set_stats(
@@ -184,7 +185,8 @@ class StatisticsTest {
     assertThat(
             Statistics.status(info, new StormTopology(Map.of(), bolts, Map.of()), SETTINGS, null)
                 .components())
-        .containsExactly(new Component("lines", 2, null, 60.0, 20L, new Restarts(0, true), null));
+        .containsExactly(
+            new Component("lines", 2, null, 60.0, 20L, Load.UNKNOWN, new Restarts(0, true), null));
   }
 
   @Test
@@ -208,13 +210,16 @@ class StatisticsTest {
                     "restart 2 of this worker; its log is in logs"),
                 null,
                 List.of(
-                    new Component("lines", 1, null, null, null, new Restarts(0, true), null),
+                    new Component(
+                        "lines", 1, null, null, null, Load.UNKNOWN, new Restarts(0, true), null),
                     new Component(
                         "split",
                         4,
                         14.0,
                         70.0,
                         40L,
+                        // With no load reported, the capacity of the busier executor stands in.
+                        new Load(1200 * 0.05 / 100, null, null, null),
                         new Restarts(1, true),
                         new Failure(
                             Instant.ofEpochSecond(35),

@@ -24,6 +24,7 @@ public abstract class BoltHost extends HostTask implements BoltOutput, RouteChec
 
   protected final BoltConversation conversation;
   private final OutputCollector collector;
+  private final boolean units;
   private @Nullable StoreThread store;
 
   /**
@@ -39,6 +40,7 @@ public abstract class BoltHost extends HostTask implements BoltOutput, RouteChec
       OutputCollector collector) {
     super(ConchBolt.class, spec, units, Handshakes.sources(spec, context), conf, context);
     this.collector = collector;
+    this.units = units;
     StateSettings state = TaskState.settings(spec, restored, conf, context);
     if (state != null && spec.store != null) {
       store =
@@ -59,7 +61,23 @@ public abstract class BoltHost extends HostTask implements BoltOutput, RouteChec
 
   @Override
   public final void carryOut(Effect effect) {
-    carryOut(effect, conversation);
+    // In batches an emit never waits: the conversation is paused instead.
+    if (units || !(effect instanceof Effect.Output)) {
+      carryOut(effect, conversation);
+      return;
+    }
+    meter.busy.beforeEmit();
+    try {
+      carryOut(effect, conversation);
+    } finally {
+      meter.busy.afterEmit();
+    }
+  }
+
+  @Override
+  final void measure() {
+    meter.watchBolt(this, collector);
+    meter.busy.set(conversation.busyShare());
   }
 
   @Override

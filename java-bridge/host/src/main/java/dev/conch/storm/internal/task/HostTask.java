@@ -4,6 +4,8 @@ import dev.conch.connector.RunningTask;
 import dev.conch.process.Launch;
 import dev.conch.storm.internal.child.Supervisor;
 import dev.conch.storm.internal.conversation.ConversationSettings;
+import dev.conch.storm.internal.metrics.ChildMetrics;
+import dev.conch.storm.internal.metrics.TaskMeter;
 import dev.conch.storm.internal.recording.Recorder;
 import dev.conch.streams.ValueException;
 import dev.conch.streams.internal.Setting;
@@ -25,10 +27,11 @@ public abstract class HostTask implements Supervisor.Task, RunningTask {
   protected final ConversationSettings settings;
   protected final ToChild.Handshake handshake;
   protected final Supervisor supervisor;
+  final TaskMeter meter;
   private final Map<String, Set<Integer>> subscribers = new HashMap<>();
   private final Set<String> directOutputs;
   private final ChildLogHandler log;
-  private final TaskMetrics metrics;
+  private final ChildMetrics metrics;
 
   protected HostTask(
       Class<?> owner,
@@ -41,7 +44,9 @@ public abstract class HostTask implements Supervisor.Task, RunningTask {
     handshake = Handshakes.of(spec, units, sources, conf, context);
     String who =
         "component '" + context.getThisComponentId() + "', task " + context.getThisTaskId();
-    supervisor = new Supervisor(who, launch(spec, context), handshake, settings.framing(), this);
+    supervisor =
+        new Supervisor(
+            who, launch(spec, context), handshake, settings.framing(), new MeteredTask(this));
     supervisor.supply(spec.tables);
     String folder = Setting.RECORD_DIR.in(conf);
     if (!folder.isEmpty()) {
@@ -62,7 +67,8 @@ public abstract class HostTask implements Supervisor.Task, RunningTask {
                                 .addAll(context.getComponentTasks(component))));
     log = new ChildLogHandler(owner, spec.command, conf, context);
     directOutputs = spec.directOutputs;
-    metrics = TaskMetrics.of(context, () -> status().held());
+    meter = TaskMeter.of(context);
+    metrics = meter.watchChild(() -> status().held());
   }
 
   private static Launch launch(ChildSpec spec, TopologyContext context) {
@@ -100,6 +106,7 @@ public abstract class HostTask implements Supervisor.Task, RunningTask {
   }
 
   public void close() {
+    meter.close();
     supervisor.close();
     stopped();
   }
@@ -111,6 +118,11 @@ public abstract class HostTask implements Supervisor.Task, RunningTask {
   public final void abandon() {
     supervisor.abandon();
     stopped();
+  }
+
+  /** Tells the meter how the task stands. It is called in each turn. */
+  void measure() {
+    meter.watchSource(this, null);
   }
 
   @Override

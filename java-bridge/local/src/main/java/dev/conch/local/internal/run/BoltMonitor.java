@@ -4,6 +4,7 @@ import static dev.conch.storm.internal.conversation.BoltConversation.TICK_ATTEMP
 
 import dev.conch.connector.Fault;
 import dev.conch.connector.TaskStatus;
+import dev.conch.storm.internal.metrics.TaskMeter;
 import dev.conch.storm.internal.task.Backpressure;
 import java.time.Duration;
 import java.util.Collection;
@@ -42,6 +43,9 @@ sealed class BoltMonitor extends CollectorMonitor permits BatchedMonitor {
   /** Whether the bolt only queues its inputs and ticks for a child, from any thread. */
   private volatile boolean hosted;
 
+  /** Set if the bolt does not measure itself. */
+  private volatile @Nullable TaskMeter meter;
+
   BoltMonitor(
       IBolt bolt,
       Duration period,
@@ -57,6 +61,18 @@ sealed class BoltMonitor extends CollectorMonitor permits BatchedMonitor {
   void opened() {
     task = PlainTask.orOwn(bolt);
     hosted = task != PlainTask.INSTANCE && task.takesTicks();
+    if (TaskMeter.in(context) == null) {
+      meter = TaskMeter.of(context);
+      meter.watchBolt(task, collector);
+    }
+  }
+
+  @Override
+  public void sampleBusy() {
+    TaskMeter own = meter;
+    if (own != null) {
+      own.busy.set(executing.get() ? 1 : 0);
+    }
   }
 
   void execute(Tuple input) {

@@ -1,7 +1,9 @@
 package dev.conch.local.internal.run;
 
 import dev.conch.connector.Fault;
+import dev.conch.connector.Load;
 import dev.conch.connector.RunningTask;
+import dev.conch.storm.internal.metrics.TaskMeter;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.storm.task.TopologyContext;
@@ -69,6 +71,11 @@ abstract sealed class CollectorMonitor implements TaskMonitor permits BoltMonito
   }
 
   @Override
+  public final Load load() {
+    return TaskMeter.of(context).load();
+  }
+
+  @Override
   public final void runSucceeded() {
     task.runSucceeded();
   }
@@ -120,6 +127,7 @@ abstract sealed class CollectorMonitor implements TaskMonitor permits BoltMonito
 
   /** A component that has crashed may be only half set up, so what it throws now is noise. */
   final void close(Runnable cleanUp) {
+    TaskMeter.of(context).close();
     try {
       cleanUp.run();
     } catch (RuntimeException e) {

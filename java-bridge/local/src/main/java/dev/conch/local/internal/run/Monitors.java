@@ -1,10 +1,15 @@
 package dev.conch.local.internal.run;
 
+import dev.conch.connector.Fault;
+import dev.conch.connector.Load;
 import dev.conch.connector.TaskStatus;
 import dev.conch.local.ComponentCounts;
 import dev.conch.local.internal.engine.Engine;
 import dev.conch.local.internal.run.Reading.Supply;
 import dev.conch.local.internal.run.RunPlan.Node;
+import dev.conch.metrics.MetricsServer;
+import dev.conch.streams.internal.ListenAddress;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
@@ -16,6 +21,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.ToLongFunction;
 import org.apache.storm.task.TopologyContext;
+import org.jspecify.annotations.Nullable;
 
 /** The monitors of all of a run's tasks. */
 final class Monitors {
@@ -37,6 +43,7 @@ final class Monitors {
   final List<TaskMonitor> bolts = new CopyOnWriteArrayList<>();
 
   private int taskCount = Integer.MAX_VALUE;
+  private volatile @Nullable MetricsServer server;
 
   Monitors(List<Node> components, FaultLog faults) {
     this.components = components;
@@ -51,8 +58,21 @@ final class Monitors {
     RUNS.put(topologyId, this);
   }
 
+  /** The server lasts until {@link #unregister}. */
+  void serveMetrics(ListenAddress address, String topology) {
+    try {
+      server = MetricsServer.open(address, topology, topologyId);
+    } catch (IOException e) {
+      throw new Fault(Fault.Kind.UNAVAILABLE, String.valueOf(e.getMessage()));
+    }
+  }
+
   void unregister() {
     RUNS.remove(topologyId);
+    MetricsServer open = server;
+    if (open != null) {
+      open.close();
+    }
   }
 
   /** Learns from the engine how many monitors will come. */
@@ -93,6 +113,7 @@ final class Monitors {
    * changes meanwhile, so anything else is not quiet.
    */
   Reading read() {
+    bolts.forEach(TaskMonitor::sampleBusy);
     boolean complete = isComplete();
     long before = moves();
     boolean idle = complete && isIdle();
@@ -181,7 +202,8 @@ final class Monitors {
         sum(tasks, TaskMonitor::acked),
         sum(tasks, TaskMonitor::failed),
         percentRead,
-        waitingFor);
+        waitingFor,
+        tasks.stream().map(TaskMonitor::load).reduce(Load.UNKNOWN, Load::and));
   }
 
   static <T> long sum(List<T> items, ToLongFunction<T> count) {

@@ -8,6 +8,8 @@ import dev.conch.local.RunProgress.Phase;
 import dev.conch.local.RunResult;
 import dev.conch.local.RunResult.Status;
 import dev.conch.local.internal.engine.Engine;
+import dev.conch.streams.internal.ListenAddress;
+import dev.conch.streams.internal.Setting;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -30,6 +32,7 @@ public final class RunLoop {
 
   private final RunPlan plan;
   private final @Nullable Duration limit;
+  private final @Nullable ListenAddress metrics;
   private final RunListener listener;
   private final FaultLog faults;
   private final Monitors monitors;
@@ -43,7 +46,12 @@ public final class RunLoop {
   private long attempts;
 
   /** The limit is how long the sources may run; null lets them run to their end. */
-  public RunLoop(RunPlan plan, @Nullable Duration limit, RunListener listener) {
+  public RunLoop(
+      RunPlan plan,
+      @Nullable Duration limit,
+      @Nullable ListenAddress metrics,
+      RunListener listener) {
+    this.metrics = metrics;
     this.plan = plan;
     this.limit = limit;
     this.listener = listener;
@@ -59,6 +67,10 @@ public final class RunLoop {
     Map<String, Object> conf = new HashMap<>(plan.conf());
     conf.put(Config.STORM_ID, monitors.topologyId);
     conf.putIfAbsent(Config.TOPOLOGY_MULTILANG_LOG_HANDLER, ListenerLogHandler.class.getName());
+    if (metrics != null) {
+      conf.put(Setting.METRICS.name(), metrics.toString());
+      monitors.serveMetrics(metrics, plan.name());
+    }
     tellProgress(Phase.STARTING);
     monitors.register();
     try {

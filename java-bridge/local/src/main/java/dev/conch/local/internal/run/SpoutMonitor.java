@@ -2,6 +2,7 @@ package dev.conch.local.internal.run;
 
 import dev.conch.connector.Fault;
 import dev.conch.connector.TaskStatus;
+import dev.conch.storm.internal.metrics.TaskMeter;
 import dev.conch.streams.internal.Setting;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
@@ -41,6 +42,7 @@ final class SpoutMonitor extends CollectorMonitor implements ISpoutOutputCollect
 
   void opened() {
     task = PlainTask.orOwn(spout);
+    TaskMeter.of(context).watchSource(task, null);
     countsReplays = task.status().progress() != null;
   }
 

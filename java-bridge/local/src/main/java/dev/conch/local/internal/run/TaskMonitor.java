@@ -1,5 +1,6 @@
 package dev.conch.local.internal.run;
 
+import dev.conch.connector.Load;
 import dev.conch.connector.TaskStatus;
 import java.time.Duration;
 import java.util.concurrent.Executor;
@@ -42,6 +43,11 @@ interface TaskMonitor {
   TaskStatus status();
 
   Losses losses();
+
+  Load load();
+
+  /** Notes whether plain Java code is at work. That costs it less than timing each input. */
+  default void sampleBusy() {}
 
   /** Tells a source to emit no more. It is called again and again. */
   default void stopSource() {}

@@ -1,4 +1,4 @@
-package dev.conch.storm.internal.task;
+package dev.conch.storm.internal.metrics;
 
 import com.codahale.metrics.Counter;
 import com.codahale.metrics.Histogram;
@@ -16,8 +16,8 @@ import org.apache.storm.metric.api.rpc.IShellMetric;
 import org.apache.storm.task.TopologyContext;
 import org.jspecify.annotations.Nullable;
 
-/** A task's metrics in Storm's registry: the host's own, and those that its child reports. */
-final class TaskMetrics {
+/** A child's metrics in Storm's registry: the host's own, and those that the child reports. */
+public final class ChildMetrics {
   /** A child that makes a name for each tuple must not fill the heap. */
   private static final int MAX_CHILD_METRICS = 1000;
 
@@ -37,21 +37,10 @@ final class TaskMetrics {
   private final Counter restarts;
   private final Histogram batchSize;
   private final Timer roundTrip;
-  private final Map<String, Total> totals = new HashMap<>();
+  private final Map<String, Total> totals = new ConcurrentHashMap<>();
   private final Map<String, Number> gauges = new ConcurrentHashMap<>();
 
-  /** A task that goes back to a checkpoint keeps its metrics, which Storm registers only once. */
-  static TaskMetrics of(TopologyContext context, LongSupplier held) {
-    String key = TaskMetrics.class.getName();
-    if (context.getTaskData(key) == null) {
-      context.setTaskData(key, new TaskMetrics(context));
-    }
-    TaskMetrics metrics = (TaskMetrics) context.getTaskData(key);
-    metrics.held = held;
-    return metrics;
-  }
-
-  private TaskMetrics(TopologyContext context) {
+  ChildMetrics(TopologyContext context) {
     this.context = context;
     restarts = context.registerCounter("conch-restarts");
     batchSize = context.registerHistogram("conch-batch-size");
@@ -59,18 +48,38 @@ final class TaskMetrics {
     context.registerGauge("conch-held", () -> held.getAsLong());
   }
 
-  void restarted() {
+  void watchHeld(LongSupplier inputs) {
+    held = inputs;
+  }
+
+  public long restarts() {
+    return restarts.getCount();
+  }
+
+  /** The child's own counters, by name. */
+  public Map<String, Long> counters() {
+    Map<String, Long> counts = new HashMap<>();
+    totals.forEach((name, total) -> counts.put(name, total.counter.getCount()));
+    return counts;
+  }
+
+  /** The child's own gauges, by name. */
+  public Map<String, Number> gauges() {
+    return new HashMap<>(gauges);
+  }
+
+  public void restarted() {
     restarts.inc();
   }
 
-  void measured(int tuples, long roundTripNanos) {
+  public void measured(int tuples, long roundTripNanos) {
     batchSize.update(tuples);
     roundTrip.update(roundTripNanos, TimeUnit.NANOSECONDS);
   }
 
   /** Applies a child's metric. A registered metric may throw anything. */
   @SuppressWarnings("deprecation") // IShellMetric is how ShellBolt's users register theirs.
-  void update(String name, @Nullable Object params) throws ValueException {
+  public void update(String name, @Nullable Object params) throws ValueException {
     Object value = new Conformer(Schema.EMPTY).conform(Type.Scalar.ANY, params);
     if (context.getRegisteredMetricByName(name) instanceof IShellMetric registered) {
       registered.updateMetricFromRPC(value);
