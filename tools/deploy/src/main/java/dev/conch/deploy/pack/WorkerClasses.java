@@ -1,6 +1,7 @@
 package dev.conch.deploy.pack;
 
 import dev.conch.deploy.DeployException;
+import dev.conch.storm.internal.metrics.TaskMeter;
 import dev.conch.topology.ComponentSpec;
 import dev.conch.topology.Kind;
 import dev.conch.topology.TopologySpec;
@@ -57,6 +58,7 @@ final class WorkerClasses {
   static List<Path> of(TopologySpec spec) throws IOException {
     WorkerClasses classes = new WorkerClasses();
     classes.follow(Submit.class.getName().replace('.', '/'));
+    classes.follow(TaskMeter.ENDPOINT_CLASS.replace('.', '/'));
     for (ComponentSpec component : spec.components()) {
       if (component.kind() instanceof Kind.JvmClass type) {
         classes.follow(type.className().replace('.', '/'));
