@@ -1,5 +1,6 @@
 const { Bolt } = require("./bolt.js");
 const { ATTACH, RUNNER, running } = require("./component.js");
+const { startError } = require("./errors.js");
 const { mustAwait } = require("./runtime/handlers.js");
 
 /** @import { Tuple, Value } from "../types/index.js" */
@@ -66,6 +67,9 @@ class BatchingBolt extends Bolt {
 
   /** @param {Session} session */
   [ATTACH](session) {
+    if (this.concurrency !== 1) {
+      throw startError("a BatchingBolt cannot set concurrency: it takes one batch at a time");
+    }
     const runner = super[ATTACH](session);
     runner.processGathered = () => this.#processGathered();
     return runner;

@@ -1,14 +1,19 @@
 const { ATTACH, Component, RUNNER, running, SESSION } = require("./component.js");
+const { quote, startError } = require("./errors.js");
 const { BoltRunner } = require("./runtime/bolt-runner.js");
+const { ConcurrentRunner } = require("./runtime/concurrent-runner.js");
 const { serve } = require("./runtime/stdio/serve.js");
 
 /** @import { BoltEmitOptions, Tuple, Value, Values } from "../types/index.js" */
 /** @import { Session } from "./runtime/session.js" */
 
+const MAX_CONCURRENCY = 100_000;
+
 class Bolt extends Component {
   autoAck = true;
   autoAnchor = true;
   autoFail = true;
+  concurrency = 1;
   /** @type {BoltRunner | undefined} */
   [RUNNER];
 
@@ -67,8 +72,14 @@ class Bolt extends Component {
 
   /** @param {Session} session */
   [ATTACH](session) {
+    const { concurrency } = this;
+    if (!(Number.isInteger(concurrency) && concurrency >= 1 && concurrency <= MAX_CONCURRENCY)) {
+      throw startError(
+        `${this.constructor.name}.concurrency must be a whole number from 1 to ${MAX_CONCURRENCY}, not ${quote(concurrency)}`,
+      );
+    }
     this[SESSION] = session;
-    this[RUNNER] = new BoltRunner(this, session);
+    this[RUNNER] = new (concurrency > 1 ? ConcurrentRunner : BoltRunner)(this, session);
     return this[RUNNER];
   }
 }

@@ -1,5 +1,6 @@
 const { Bolt } = require("./bolt.js");
 const { ATTACH, RUNNER, running, SESSION } = require("./component.js");
+const { startError } = require("./errors.js");
 const { ColumnRunner } = require("./runtime/column-runner.js");
 
 /** @import { ColumnEmitOptions, Columns, ColumnValues } from "../types/index.js" */
@@ -25,7 +26,10 @@ class ColumnBolt extends Bolt {
   /** @param {Session} session */
   [ATTACH](session) {
     if (!this.autoAck || !this.autoFail) {
-      throw new TypeError("a ColumnBolt cannot turn off autoAck or autoFail: it gets no tuples");
+      throw startError("a ColumnBolt cannot turn off autoAck or autoFail: it gets no tuples");
+    }
+    if (this.concurrency !== 1) {
+      throw startError("a ColumnBolt cannot set concurrency: it takes one batch at a time");
     }
     this[SESSION] = session;
     this[RUNNER] = new ColumnRunner(this, session);

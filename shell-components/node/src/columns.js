@@ -3,7 +3,7 @@ const { Tuple } = require("./tuple.js");
 
 /** @import { Value } from "../types/index.js" */
 
-/** Consecutive inputs of one stream from one component, by column. */
+/** Inputs of one stream from one component, by column. */
 class Columns {
   #source;
 

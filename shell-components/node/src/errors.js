@@ -56,6 +56,14 @@ function wrongArgument(start, value) {
 }
 
 /**
+ * A fault in how a component is declared, for which a call stack would show only the library.
+ * @param {string} message
+ */
+function startError(message) {
+  return Object.assign(new TypeError(message), { stack: message });
+}
+
+/**
  * An exception's text and causes, without its properties: those often hold a whole request.
  * @param {unknown} error
  * @returns {string}
@@ -68,4 +76,4 @@ function textOf(error, depth = 0) {
   return [own, ...shown.map((cause) => textOf(cause, depth + 1))].join("\nCaused by: ");
 }
 
-module.exports = { kindOf, quote, revealValues, textOf, withValues, wrongArgument };
+module.exports = { kindOf, quote, revealValues, startError, textOf, withValues, wrongArgument };

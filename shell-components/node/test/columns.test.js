@@ -2,7 +2,7 @@ const assert = require("node:assert/strict");
 const { test } = require("node:test");
 const { ColumnBolt } = require("../src/index.js");
 const { BoltDriver } = require("../src/testing/index.js");
-const { Host, ProtobufHost } = require("./support/host.js");
+const { Host, ProtobufHost, stream } = require("./support/host.js");
 
 function drive(processColumns, options) {
   class Subject extends ColumnBolt {}
@@ -128,3 +128,20 @@ for (const [Kind, form] of [
     assert.ok(host.frames.every((frame) => frame.length <= 4096));
   });
 }
+
+test("a message gives one call for each stream, however its tasks interleave", async (t) => {
+  const source = `new (class extends ColumnBolt {
+    processColumns(batch) { this.log(batch.stream + batch.get("v")); }
+  })().run();`;
+  const inputs = ["A", "B"].map((name) => stream(name, { v: "int" }));
+  const host = new Host(t, "batched", source, { inputs });
+  const group = (input, task, ...v) => ({ input, task, count: v.length, columns: [v] });
+  const groups = [group(0, 2, 1, 5), group(1, 2, 2), group(0, 4, 3, 4)];
+  host.send({ command: "batch", id: 1, groups, order: [0, 1, 2, 2, 0] });
+  host.send({ command: "batch", id: 6, groups: [group(0, 2, 6)] });
+  await host.sync();
+  assert.deepEqual(host.all("log", "msg"), ["A1,3,4,5", "B2", "A6"]);
+  assert.deepEqual([host.settled("ack").length, host.worked], [6, 6 + 1]);
+  const first = host.replies.find(({ ack }) => ack.length > 0);
+  assert.equal(first.worked, 1, "the inputs after that of B do not count before it");
+});

@@ -34,6 +34,27 @@ for (const { form, Host } of MODES) {
       assert.equal(host.all("finish").length, form === "stock" ? 0 : 1);
     });
 
+    test("gets acks while it awaits a quiet source, and closes at the end", async (t) => {
+      const host = new Host(
+        t,
+        form,
+        spout(`async nextTuple() {
+          this.emit(["first"], { id: "first" });
+          await new Promise((resolve) => { this.wake = resolve; });
+          this.emit(["second"]);
+          await new Promise((resolve) => setTimeout(resolve, 20_000));
+        }
+        ack(id) { this.log("ack " + id); this.wake(); }
+        close() { this.log("closed"); }`),
+      );
+      await host.command("next");
+      await host.command("ack", 1);
+      await host.command("next");
+      assert.deepEqual(host.all("emit", "tuple"), [["first"], ["second"]]);
+      host.child.stdin.end();
+      assert.deepEqual([await host.exited, host.all("log", "msg")], [0, ["ack first", "closed"]]);
+    });
+
     test("a ReliableSpout replays what it emitted three times, then gives up", async (t) => {
       const host = new Host(
         t,
@@ -90,4 +111,40 @@ test("a spout with many slow acks shows that it is not hung", async (t) => {
   host.send({ command: "next", room: 0, ack: [1, 2] });
   await host.until(() => host.frames.length > before);
   assert.equal(host.worked, 1);
+});
+
+test("a spout with state commits earlier calls while one waits, and drops that at the end", async (t) => {
+  const source = spout(`async nextTuple() {
+      const n = this.state.get("n") ?? 0;
+      this.emit([n]);
+      this.state.set("n", n + 1);
+      if (n === 1) await new Promise((_, reject) => { this.abort = reject; this.log("waits"); });
+    }
+    close() { this.abort(new Error("aborted")); }`);
+  const host = new Host(t, "batched", source, { state: { key: [] } });
+  await host.command("next");
+  host.send({ command: "next", room: 9 });
+  await host.until(() => host.all("log").length === 1);
+  host.child.stdin.end();
+  assert.equal(await host.exited, 0);
+  assert.deepEqual([host.all("emit", "tuple"), host.all("error")], [[[0]], []]);
+  assert.deepEqual(JSON.parse(host.replies.findLast(({ state }) => state).state).values, [1]);
+});
+
+test("a spout's emits are sent before it blocks", async (t) => {
+  const source = spout(`nextTuple() {
+    this.emit(["before"]);
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0);
+  }`);
+  const host = new Host(t, "batched", source);
+  host.send({ command: "next", room: 9 });
+  await host.until(() => host.all("emit").length > 0);
+  assert.deepEqual(host.all("emit", "tuple"), [["before"]]);
+});
+
+test("a spout that always throws is called less and less often", async (t) => {
+  const host = new Host(t, "batched", spout('nextTuple() { throw new Error("broken"); }'));
+  const start = performance.now();
+  while (host.all("error").length < 7) await host.command("next");
+  assert.ok(performance.now() - start >= 16 + 32 + 64);
 });

@@ -101,3 +101,63 @@ test("state equals a model through throws and restarts", async () => {
     state = driver.state;
   }
 });
+
+/** The entries under one key of the state, as the map that `change` works on. */
+function within(state, group) {
+  return {
+    get: (key) => state.get([group, key]),
+    has: (key) => state.has([group, key]),
+    set: (key, value) => state.set([group, key], value),
+    delete: (key) => state.delete([group, key]),
+    clear: () => KEYS.map((key) => state.delete([group, key])),
+  };
+}
+
+class Interleaved extends Bolt {
+  concurrency = 4;
+
+  async process({ values: [group, seed, throws] }) {
+    for (const step of [0, 1]) {
+      change(within(this.state, group), seed + step);
+      for (let n = (seed >> (8 * step)) % 3; n > 0; n--) await new Promise(setImmediate);
+      this.log("sends a commit");
+    }
+    this.emit([group, seed]);
+    if (throws) throw new Error("on purpose");
+  }
+}
+
+test("each commit of concurrent handlers equals a model of those that have ended", async () => {
+  const { below } = generator(9);
+  const bolt = new Interleaved();
+  const driver = await BoltDriver.start(bolt, {
+    inputs: { In: { group: "int", seed: "int", throws: "bool" } },
+    outputs: { Out: ["group", "seed"] },
+    key: ["group"],
+    state: true,
+    throws: false,
+  });
+  const rows = Array.from({ length: 600 }, () => [below(6), below(2 ** 30), below(4) === 0]);
+  const models = Array.from({ length: 6 }, () => new Map());
+  let isDone = false;
+  const done = driver.sendBatch(rows).finally(() => {
+    isDone = true;
+  });
+  for (let applied = 0; !isDone; ) {
+    await new Promise(setImmediate);
+    for (const { values } of driver.emits.slice(applied)) {
+      const [group, seed] = values;
+      for (const step of [0, 1]) change(models[group], seed + step);
+      models[group] = copyAll(models[group]);
+      applied++;
+    }
+    const saved = models.map(() => new Map());
+    for (const [[group, key], value] of driver.state) saved[group].set(key, copy(value));
+    assert.deepEqual(saved, models);
+  }
+  const byGroup = (all) => all.map(([group, seed]) => [group, seed]).sort(([a], [b]) => a - b);
+  assert.deepEqual(
+    byGroup((await done).map(({ values }) => values)),
+    byGroup(rows.filter(([, , throws]) => !throws)),
+  );
+});

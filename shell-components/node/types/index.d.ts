@@ -82,6 +82,15 @@ export class Tuple {
   to<Instance>(kind: StreamClass<Instance>): Instance;
 }
 
+/**
+ * Throw it from a handler whose input is not at fault, as when a service is down. The handler is
+ * undone, and the input comes again after a pause, for as long as it takes.
+ */
+export class Retry extends Error {
+  /** The reason is reported. Of an exception, only the message is. */
+  constructor(reason?: string | Error);
+}
+
 declare abstract class Component {
   /** Metrics registered in Java. Storm's own host dies on any other, so it is sent only these. */
   registeredMetrics: readonly string[];
@@ -110,7 +119,12 @@ export class Bolt<Key = Value, Item = Value> extends Component {
   autoAnchor: boolean;
   /** Fails a tuple when `process` throws. Default: true. */
   autoFail: boolean;
-  /** Handles one tuple. A promise is awaited before the next tuple. */
+  /**
+   * How many `async` handlers run at once. With state, those of one key run in turn. It is read
+   * before `initialize`, and a `BatchingBolt` or `ColumnBolt` cannot set it. Default: 1.
+   */
+  concurrency: number;
+  /** Handles one tuple. Without `concurrency`, a promise is awaited before the next tuple. */
   process(tuple: Tuple): unknown;
   processTick(tick: Tuple): unknown;
   /** Handles a timer. The library acks or fails it, and anchors its emits to it. */
@@ -133,7 +147,7 @@ export class BatchingBolt<Key = Value, Item = Value> extends Bolt<Key, Item> {
   processBatch(key: Value, tuples: Tuple[]): unknown;
 }
 
-/** Consecutive inputs of one stream from one component, in order. */
+/** The inputs of one stream from one component that arrived together, in order. */
 export interface Columns {
   readonly length: number;
   readonly component: string;
@@ -172,7 +186,7 @@ export class ColumnBolt<Key = Value, Item = Value> extends Bolt<Key, Item> {
 export class Spout<Id = Value, Key = Value, Item = Value> extends Component {
   /** From `initialize` on. Throws unless the topology gives this spout `state: true`. */
   readonly state: State<Key, Item>;
-  /** Emits the next tuple, or returns at once if there is none yet. */
+  /** Emits the next tuple. If there is none yet, it returns, or awaits one for as long as it takes. */
   nextTuple(): unknown;
   ack(id: Id): unknown;
   fail(id: Id): unknown;

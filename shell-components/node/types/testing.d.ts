@@ -66,6 +66,8 @@ declare class Driver {
   readonly emits: Emit[];
   readonly logs: { level: LogLevel; text: string }[];
   readonly errors: string[];
+  /** The reason of each `Retry` that a handler threw. It is not in `errors`, and rejects no call. */
+  readonly retries: string[];
   readonly metrics: { name: string; value: Value }[];
   /** A copy of what the component has saved: what a new process would start with. */
   readonly state: Map<Value, Value>;
@@ -81,9 +83,11 @@ export class BoltDriver extends Driver {
   /** Inputs' ids. The first input has the id 1, the next 2, and so on. */
   readonly acked: number[];
   readonly failed: number[];
+  /** The inputs whose handlers threw `Retry`. They are not in `failed`, and are not sent again. */
+  readonly retried: number[];
   /** Gives the bolt one tuple, in any form that `emit` takes. */
   send(values: Values, from?: { stream?: string; source?: string }): Promise<Emit[]>;
-  /** Gives the bolt several tuples at once: a `ColumnBolt` gets them as one batch. */
+  /** Gives the bolt several tuples at once: one batch of a `ColumnBolt`, or work for its `concurrency`. */
   sendBatch(rows: readonly Values[], from?: { stream?: string; source?: string }): Promise<Emit[]>;
   tick(): Promise<Emit[]>;
   /** The timers that are set, earliest first. */

@@ -115,10 +115,10 @@ export type Notice =
   | {
       command?: undefined;
       pid: number;
-      conch?: { version: number; batch: boolean; state?: boolean };
+      conch?: { version: number; batch: boolean; state?: boolean; concurrency?: number };
     }
   | { command: "log"; msg: string; level: number }
-  | { command: "error"; msg: string }
+  | { command: "error"; msg: string; retry?: Id[] }
   | { command: "metrics"; name: string; params: unknown }
   | { command: "sync" };
 
@@ -190,6 +190,8 @@ export interface Codec {
 
 /** The session's way to its host. */
 export interface Link {
+  /** Set if the host is a test driver. */
+  readonly isStepped?: boolean;
   /** Returns once the data has left the process. */
   write(data: string | Uint8Array): void;
   /** Asks for no more input, or for more again. */
@@ -210,5 +212,12 @@ export interface Lifecycle {
 }
 
 export interface Runner {
+  readonly concurrency?: number;
+  /** Whether a spout's `nextTuple` is still waiting for its source. */
+  readonly isWaiting?: boolean;
   handle(command: Command): Steps;
+  /** Hears that the input has ended. */
+  stopWaiting?(): void;
+  /** Waits for the handlers that `handle` has left running. */
+  drain?(): Steps;
 }

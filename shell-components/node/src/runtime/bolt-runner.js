@@ -1,6 +1,6 @@
-const { types } = require("node:util");
 const { textOf, wrongArgument } = require("../errors.js");
 const { Refusal } = require("../protocol/streams/refusal.js");
+const { Retry } = require("../retry.js");
 const { Tuple } = require("../tuple.js");
 const { mustAwait } = require("./handlers.js");
 const { keyOf } = require("./timers.js");
@@ -8,6 +8,8 @@ const { keyOf } = require("./timers.js");
 /** @import * as api from "../../types/index.js" */
 /** @import { Command, Row, Steps, Tracking } from "../protocol/types.js" */
 /** @import { Session } from "./session.js" */
+/** @import { Unit } from "./unit.js" */
+/** @import { Units } from "./units.js" */
 
 const FROZEN = /^TypeError: .*(not extensible|read only property|Cannot delete property)/;
 const FROZEN_HINT =
@@ -19,30 +21,24 @@ class BoltRunner {
   processGathered;
   /** How many tuples are made at a time. These few are still in the cache when they are handled. */
   atOnce = 256;
+  concurrency = 1;
   #bolt;
   #session;
   /** Only for a bolt with state. */
   #transactions;
   #units;
-  /** @type {Tuple | readonly api.Tuple[] | null} What an emit is anchored to by default. */
-  current = null;
-  /** @type {Tuple | null} The timer whose handler is running. */
-  firing = null;
   /** @type {Tuple[] | null} The inputs of `processBatch` that had no verdict when it began. */
   #group = null;
 
   /**
    * @param {api.Bolt} bolt
    * @param {Session} session
-   * @param {unknown} [handler] the method that gets the inputs
    */
-  constructor(bolt, session, handler = bolt.process) {
+  constructor(bolt, session) {
     this.#bolt = bolt;
     this.#session = session;
     this.#transactions = session.codec.transactions;
-    this.#units = session.units;
-    if ([handler, bolt.processTick, bolt.processTimer].some(types.isAsyncFunction))
-      this.#units?.expectPromises();
+    this.#units = /** @type {Units} */ (session.units);
   }
 
   /**
@@ -51,12 +47,8 @@ class BoltRunner {
    */
   *handle(command) {
     if (command.kind === "heartbeat") {
-      if (command.flush && this.processGathered) yield* this.#flush(this.processGathered);
-      // The sync must not overtake the work that it vouches for.
-      this.#session.flush();
-      this.#session.codec.send({ command: "sync" });
-      this.#session.flush();
-      return;
+      if (command.flush && this.processGathered) yield this.processGathered();
+      return this.sync();
     }
     if (command.kind !== "tuples") throw new Error("this bolt was sent a spout's command");
     for (let some = command.take(this.atOnce); some.length > 0; some = command.take(this.atOnce)) {
@@ -64,60 +56,52 @@ class BoltRunner {
     }
   }
 
+  /** Answers a heartbeat. */
+  sync() {
+    // The sync must not overtake the work that it vouches for.
+    this.#session.flush();
+    this.#session.codec.send({ command: "sync" });
+    this.#session.flush();
+  }
+
   /**
    * @param {Tuple[]} tuples
+   * @param {string} [key] theirs, if handlers of other keys of the state may be running
    * @returns {Steps}
    */
-  *processAll(tuples) {
+  *processAll(tuples, key) {
+    const bolt = this.#bolt;
     const units = this.#units;
     const holdsInputs = this.processGathered !== undefined;
     for (let i = 0; i < tuples.length; i++) {
       const tuple = tuples[i];
       const { isTick, isTimer } = Tuple.sourceOf(tuple);
-      if (isTimer) {
-        yield* this.#fire(tuple);
-        continue;
-      }
-      this.current = isTick ? null : tuple;
-      units?.begin(holdsInputs && !isTick);
+      const isInput = !isTick && !isTimer;
+      const unit = units.begin(isTick ? null : tuple, holdsInputs && isInput, key);
       try {
-        const result = isTick ? this.#bolt.processTick(tuple) : this.#bolt.process(tuple);
+        const result = isInput ? bolt.process(tuple) : this.#callForSystem(tuple);
         if (mustAwait(result)) {
-          units?.wait();
+          units.wait(unit);
           yield result;
         }
-        this.succeed(tuple, units?.end(), !holdsInputs);
+        const hasChanged = units.end(unit);
+        if (isInput) this.succeed(tuple, hasChanged, !holdsInputs);
       } catch (error) {
-        this.abandon([tuple], error);
+        this.abandon(unit, [tuple], error);
       }
-      // Storm's own host keeps a tick until it is acked.
-      if (isTick) this.#settle(tuple, true);
-      this.current = null;
-      this.#session.codec.worked();
-      this.#session.answerIfDue();
+      // The library settles a timer, and Storm's own host keeps a tick until it is acked.
+      if (!isInput) this.#settle(tuple, true);
+      this.worked();
     }
   }
 
-  /**
-   * @param {Tuple} timer
-   * @returns {Steps}
-   */
-  *#fire(timer) {
-    const units = this.#units;
-    this.current = this.firing = timer;
-    units?.begin(false);
-    try {
-      const result = this.#bolt.processTimer(keyOf(timer.values.slice(0, -1)), timer.values.at(-1));
-      if (mustAwait(result)) {
-        units?.wait();
-        yield result;
-      }
-      units?.end();
-      this.#settle(timer, true);
-    } catch (error) {
-      this.abandon([timer], error);
-    }
-    this.current = this.firing = null;
+  /** @param {Tuple} tuple a tick or a timer */
+  #callForSystem(tuple) {
+    if (Tuple.isTick(tuple)) return this.#bolt.processTick(tuple);
+    return this.#bolt.processTimer(keyOf(tuple.values.slice(0, -1)), tuple.values.at(-1));
+  }
+
+  worked() {
     this.#session.codec.worked();
     this.#session.answerIfDue();
   }
@@ -125,8 +109,8 @@ class BoltRunner {
   /** @param {Date} at */
   setTimer(at) {
     const { codec, timers } = this.#session;
-    const inHand = this.#units?.isInHandler ? (this.#group ?? this.current) : null;
-    const inputs = [inHand ?? []].flat().map(asTuple);
+    const unit = this.#units.current;
+    const inputs = [(unit && (this.#group ?? unit.inputs)) ?? []].flat();
     timers.check(at, inputs);
     const ids = inputs.map(({ id }) => id);
     this.#session.add(codec.encode(timers.stream, [at]), ids, undefined);
@@ -140,48 +124,30 @@ class BoltRunner {
   async processTogether(tuples, handler) {
     const units = this.#units;
     const inputs = tuples.map(asTuple);
-    this.current = tuples;
     this.#group = inputs.filter((input) => !Tuple.isSettled(input));
+    let unit = units.current;
     try {
-      // Each group is a unit of its own, between two of the tick's.
-      units?.end();
-      units?.begin(false);
+      // Each group is a unit of its own, which must not undo the tick's work before it.
+      if (unit) units.keep(unit);
+      unit = units.begin(inputs);
       const result = handler();
-      units?.wait();
+      units.wait(unit);
       mustAwait(await result);
-      const hasChanged = units?.end();
+      const hasChanged = units.end(unit);
       for (const tuple of inputs) {
         this.succeed(tuple, hasChanged, true);
-        if (!units) this.#session.flushIfDue();
+        if (!units.holdsWork) this.#session.flushIfDue();
       }
     } catch (error) {
-      this.abandon(inputs, error);
+      this.abandon(/** @type {Unit} */ (unit), inputs, error);
     }
-    this.current = this.#group = null;
+    this.#group = null;
     this.#session.answerIfDue();
-    // The rest of the tick's handler goes on in a context that is not known here.
-    units?.begin(false);
-  }
-
-  /**
-   * @param {() => Promise<void>} processGathered
-   * @returns {Steps}
-   */
-  *#flush(processGathered) {
-    // As in a tick, whose unit each group ends and begins anew.
-    this.#units?.begin(false);
-    yield processGathered();
-    try {
-      this.#units?.end();
-    } catch (error) {
-      this.#units?.undo();
-      this.#session.caught("after the last batch", error);
-    }
   }
 
   /**
    * @param {Tuple} tuple
-   * @param {boolean | undefined} hasChangedState
+   * @param {boolean} hasChangedState
    * @param {boolean} isProcessed
    */
   succeed(tuple, hasChangedState, isProcessed) {
@@ -190,16 +156,21 @@ class BoltRunner {
   }
 
   /**
+   * @param {Unit} unit a handler that threw
    * @param {Tuple[]} tuples
    * @param {unknown} error
    */
-  abandon(tuples, error) {
-    this.#units?.undo();
+  abandon(unit, tuples, error) {
+    const isRetry = error instanceof Retry;
+    if (isRetry) unit.unsettle(tuples);
+    this.#units.undo(unit);
     const { component, stream } = tuples[0];
     const hint = this.#transactions && FROZEN.test(textOf(error)) ? FROZEN_HINT : "";
-    this.#session.caught(`on a tuple from '${component}', stream '${stream}'${hint}`, error);
-    // The handler's own verdicts have been undone, so nothing else would settle these.
-    if (!this.#bolt.autoFail && !this.#transactions) return;
+    const open = tuples.filter((tuple) => !Tuple.isSettled(tuple) && !Tuple.isTick(tuple));
+    const ids = open.map(({ id }) => id);
+    this.#session.caught(`on a tuple from '${component}', stream '${stream}'${hint}`, error, ids);
+    // With state, the handler's own verdicts have been undone, so nothing else would settle these.
+    if (!this.#bolt.autoFail && !this.#transactions && !isRetry) return;
     for (const tuple of tuples) {
       this.#settle(tuple, false);
       if (tuples.length > 1) this.#session.flushIfDue();
@@ -212,12 +183,17 @@ class BoltRunner {
    */
   emit(values, options) {
     const row = this.#session.prepare(values, options?.stream);
-    if (this.firing && this.#units?.isInHandler) {
-      return this.#emitAnchored(row, [this.firing, options?.anchors ?? []].flat(), options);
+    const unit = this.#units.current;
+    const inputs = unit ? unit.inputs : null;
+    let anchors = options?.anchors ?? (this.#bolt.autoAnchor ? inputs : null);
+    if (inputs instanceof Tuple) {
+      if (Tuple.sourceOf(inputs).isTimer) anchors = [inputs, options?.anchors ?? []].flat();
+      else if (anchors === inputs && !Tuple.isSettled(inputs)) {
+        return this.send(row, inputs.id, options);
+      }
     }
-    const anchors = options?.anchors ?? (this.#bolt.autoAnchor ? this.current : null);
     if (anchors === null) return this.send(row, null, options);
-    if (this.#transactions?.isInHandler === false) return this.#emitOutside(row, anchors, options);
+    if (this.#transactions && !unit) return this.#emitOutside(row, anchors, options);
     return this.#emitAnchored(row, anchors, options);
   }
 
@@ -243,9 +219,6 @@ class BoltRunner {
    * @param {api.BoltEmitOptions | undefined} options
    */
   #emitAnchored(row, anchors, options) {
-    if (anchors === this.current && anchors instanceof Tuple && !Tuple.isSettled(anchors)) {
-      return this.send(row, anchors.id, options);
-    }
     const inputs = (Array.isArray(anchors) ? anchors : [anchors])
       .map(asTuple)
       .filter((anchor) => !Tuple.isTick(anchor));
@@ -268,13 +241,13 @@ class BoltRunner {
 
   /** @param {api.Tuple} tuple */
   ack(tuple) {
-    this.#settle(asTuple(tuple), true);
+    this.#settle(asTuple(tuple), true, this.#units.current);
     this.#session.flushIfDue();
   }
 
   /** @param {api.Tuple} tuple */
   fail(tuple) {
-    this.#settle(asTuple(tuple), false);
+    this.#settle(asTuple(tuple), false, this.#units.current);
     this.#session.flushIfDue();
   }
 
@@ -282,11 +255,10 @@ class BoltRunner {
    * Only a tuple's first ack or fail is sent: Storm's own host dies on a second.
    * @param {Tuple} tuple
    * @param {boolean} succeeded
+   * @param {Unit} [unit] the handler that says so
    */
-  #settle(tuple, succeeded) {
-    if (!Tuple.settle(tuple) || this.#units?.holdVerdict(tuple, succeeded)) return;
-    if (succeeded) this.#session.codec.ack(tuple.id);
-    else this.#session.codec.fail(tuple.id);
+  #settle(tuple, succeeded, unit) {
+    if (Tuple.settle(tuple)) this.#units.settle(tuple, succeeded, unit);
   }
 }
 

@@ -1,22 +1,21 @@
 const { Columns } = require("../columns.js");
 const { wrongArgument } = require("../errors.js");
 const { isList, Rows } = require("../protocol/streams/rows.js");
+const { Retry } = require("../retry.js");
 const { Tuple } = require("../tuple.js");
 const { BoltRunner } = require("./bolt-runner.js");
 const { mustAwait } = require("./handlers.js");
-const { Units } = require("./units.js");
 
 /** @import * as api from "../../types/index.js" */
 /** @import { Row, Steps, Tracking } from "../protocol/types.js" */
 /** @import { Refusal } from "../protocol/streams/refusal.js" */
 /** @import { Session } from "./session.js" */
+/** @import { Units } from "./units.js" */
 
-/** Calls a ColumnBolt's handler for each run of inputs, and narrows down the ones that throw. */
+/** Calls a ColumnBolt's handler for each stream of a message, and narrows down the ones that throw. */
 class ColumnRunner extends BoltRunner {
   #bolt;
   #session;
-  /** @type {Tuple[] | null} */
-  #inputs = null;
   #units;
 
   /**
@@ -24,11 +23,11 @@ class ColumnRunner extends BoltRunner {
    * @param {Session} session
    */
   constructor(bolt, session) {
-    // Only a call that is a unit can be tried again by halves.
-    session.units ??= new Units(session.codec);
-    super(bolt, session, bolt.processColumns);
+    super(bolt, session);
     this.atOnce = Infinity;
-    this.#units = session.units;
+    this.#units = /** @type {Units} */ (session.units);
+    // Only a call that is a unit can be tried again by halves.
+    this.#units.holdsWork = true;
     this.#bolt = bolt;
     this.#session = session;
   }
@@ -38,56 +37,50 @@ class ColumnRunner extends BoltRunner {
    * @returns {Steps}
    */
   *processAll(tuples) {
-    for (let start = 0, end = 1; start < tuples.length; start = end++) {
-      const { component, stream } = tuples[start];
-      while (tuples[end]?.stream === stream && tuples[end].component === component) end++;
-      const run = tuples.slice(start, end);
-      const { isTick, isTimer } = Tuple.sourceOf(run[0]);
-      yield* isTick || isTimer ? super.processAll(run) : this.#attempt(run);
+    let worked = 0;
+    // Batches may interleave, while inputs count as worked only in their order of arrival.
+    const countWorked = () => {
+      for (; worked < tuples.length && Tuple.isSettled(tuples[worked]); worked++) {
+        this.#session.codec.worked();
+      }
+      this.#session.answerIfDue();
+    };
+    for (const batch of batchesOf(tuples)) {
+      if (isInput(batch[0])) yield* this.#attempt(batch, countWorked);
+      else {
+        yield* super.processAll(batch);
+        worked += batch.length;
+      }
     }
   }
 
   /**
    * @param {Tuple[]} inputs
+   * @param {() => void} countWorked
    * @returns {Steps}
    */
-  *#attempt(inputs) {
-    const { codec } = this.#session;
-    try {
-      const hasChanged = yield* this.#call(inputs);
-      for (const input of inputs) this.succeed(input, hasChanged, true);
-    } catch (error) {
-      if (inputs.length > 1 && !this.#units.isStreaming) {
-        this.#units.undo();
-        this.#session.answerIfDue();
-        const middle = inputs.length >> 1;
-        yield* this.#attempt(inputs.slice(0, middle));
-        yield* this.#attempt(inputs.slice(middle));
-        return;
-      }
-      this.abandon(inputs, error);
-    }
-    for (const _ of inputs) codec.worked();
-    this.#session.answerIfDue();
-  }
-
-  /**
-   * @param {Tuple[]} inputs
-   * @returns {Generator<PromiseLike<unknown>, boolean | undefined, unknown>} if the state changed
-   */
-  *#call(inputs) {
-    this.current = this.#inputs = inputs;
-    this.#units.begin(false);
+  *#attempt(inputs, countWorked) {
+    const units = this.#units;
+    const unit = units.begin(inputs);
     try {
       const result = this.#bolt.processColumns(new Columns(inputs));
       if (mustAwait(result)) {
-        this.#units.wait();
+        units.wait(unit);
         yield result;
       }
-    } finally {
-      this.current = this.#inputs = null;
+      const hasChanged = units.end(unit);
+      for (const input of inputs) this.succeed(input, hasChanged, true);
+    } catch (error) {
+      if (inputs.length > 1 && !unit.isStreaming && !(error instanceof Retry)) {
+        units.undo(unit);
+        this.#session.answerIfDue();
+        const middle = inputs.length >> 1;
+        yield* this.#attempt(inputs.slice(0, middle), countWorked);
+        return yield* this.#attempt(inputs.slice(middle), countWorked);
+      }
+      this.abandon(unit, inputs, error);
     }
-    return this.#units.end();
+    countWorked();
   }
 
   /**
@@ -96,7 +89,9 @@ class ColumnRunner extends BoltRunner {
    */
   emitColumns(columns, { stream, rows } = {}) {
     const outputs = new Rows(columns);
-    const inputs = this.#inputs;
+    const inHand = this.#units.current?.inputs;
+    const inputs = Array.isArray(inHand) ? inHand : null;
+    const timer = inHand instanceof Tuple ? inHand.id : null;
     const count = outputs.length ?? rows?.length ?? inputs?.length ?? 0;
     checkRows(rows, count, inputs);
     const flat = this.#session.columnsOf(stream);
@@ -104,7 +99,7 @@ class ColumnRunner extends BoltRunner {
     const anchors = this.#bolt.autoAnchor ? inputs : null;
     const options = { stream };
     for (let i = 0; i < count; i++) {
-      const anchor = anchors ? anchors[rows ? rows[i] : i].id : (this.firing?.id ?? null);
+      const anchor = anchors ? anchors[rows ? rows[i] : i].id : timer;
       this.send(this.#session.prepare(outputs.at(i), stream), anchor, options);
     }
   }
@@ -115,12 +110,40 @@ class ColumnRunner extends BoltRunner {
    * @param {api.EmitOptions | undefined} options
    */
   send(row, tracking, options) {
-    if (!this.#inputs || !this.#units.isInHandler) return super.send(row, tracking, options);
+    if (!Array.isArray(this.#units.current?.inputs)) return super.send(row, tracking, options);
     if (options?.needTaskIds) {
       throw new TypeError("processColumns cannot use needTaskIds: its emits leave when it ends");
     }
     return this.#session.add(row, tracking, options);
   }
+}
+
+/** @param {Tuple} tuple */
+function isInput(tuple) {
+  const { isTick, isTimer } = Tuple.sourceOf(tuple);
+  return !isTick && !isTimer;
+}
+
+/**
+ * Gathers a message's tuples by their stream. None passes a timer, in either direction.
+ * @param {Tuple[]} tuples
+ */
+function batchesOf(tuples) {
+  /** @type {Tuple[][]} */
+  const batches = [];
+  /** @type {Map<unknown, Tuple[]>} */
+  const open = new Map();
+  for (let start = 0, end = 1; start < tuples.length; start = end++) {
+    const source = Tuple.sourceOf(tuples[start]);
+    while (end < tuples.length && Tuple.sourceOf(tuples[end]) === source) end++;
+    const run = tuples.slice(start, end);
+    const batch = open.get(source);
+    if (batch) for (const tuple of run) batch.push(tuple);
+    else batches.push(run);
+    if (isInput(run[0])) open.set(source, batch ?? run);
+    else open.clear();
+  }
+  return batches;
 }
 
 /**

@@ -33,4 +33,4 @@ function mustAwait(result) {
   throw new TypeError(`the handler returned a generator, so ${ADVICE}`);
 }
 
-module.exports = { HANDLERS, mustAwait, refuseGenerators };
+module.exports = { mustAwait, refuseGenerators };

@@ -63,6 +63,7 @@ class Loop {
   end(onClosed) {
     this.#onClosed = onClosed;
     this.#session.endTaskIds();
+    this.#runner.stopWaiting?.();
     this.receive([]);
   }
 
@@ -126,10 +127,9 @@ class Loop {
    */
   *#initialize(lifecycle) {
     const { transactions } = this.#session.codec;
-    transactions?.begin(false);
+    if (transactions) return yield* transactions.runSetUp(lifecycle.initialize);
     const started = lifecycle.initialize();
     if (mustAwait(started)) yield started;
-    transactions?.end();
   }
 
   /**
@@ -138,6 +138,7 @@ class Loop {
    * @returns {Steps}
    */
   *#close(lifecycle, onClosed) {
+    if (this.#runner.drain) yield* this.#runner.drain();
     let hasFailed = false;
     try {
       const closed = lifecycle.close();

@@ -1,15 +1,17 @@
 const { performance } = require("node:perf_hooks");
 const { inspect } = require("node:util");
 const { revealValues, textOf, withValues } = require("../errors.js");
+const { Groupings } = require("../protocol/streams/groupings.js");
 const { Refusal } = require("../protocol/streams/refusal.js");
 const { Routes } = require("../protocol/streams/routes.js");
 const { shapeOf } = require("../protocol/streams/shape.js");
 const { readTables } = require("../protocol/streams/tables.js");
+const { Retry } = require("../retry.js");
 const { Timers } = require("./timers.js");
 const { Units } = require("./units.js");
 
 /** @import { EmitOptions, LogLevel, Settings } from "../../types/index.js" */
-/** @import { Codec, Link, Offer, Row, Tracking } from "../protocol/types.js" */
+/** @import { Codec, Id, Link, Offer, Row, Tracking } from "../protocol/types.js" */
 /** @import { Catalog } from "../protocol/streams/catalog.js" */
 
 /** How long finished work may wait for the rest of its batch. */
@@ -64,10 +66,14 @@ class Session {
     this.conf = conf;
     this.showsValues = String(conf["conch.errors.show.values"]).toLowerCase() === "true";
     this.codec = codec;
-    /** @type {Units | undefined} Set if a handler's emits wait for its end. */
-    this.units = codec.transactions ?? (offer.units && offer.batch ? new Units(codec) : undefined);
+    /** @type {Units | undefined} A spout with no state has none. */
+    this.units = codec.transactions;
+    if (role === "bolt") this.units ??= new Units(codec, Boolean(offer.units && offer.batch));
+    /** Set in a test, where each command runs to its end whatever the clock says. */
+    this.isStepped = Boolean(link.isStepped);
     this.tables = readTables(offer);
-    this.timers = new Timers(offer, catalog, context);
+    this.groupings = new Groupings(offer, catalog, context);
+    this.timers = new Timers(offer, catalog, this.groupings);
     /** False under Storm's own host, which dies on whatever it does not expect. */
     this.isConch = isConch;
     this.#catalog = catalog;
@@ -113,7 +119,7 @@ class Session {
    */
   emit(row, tracking, options) {
     const taskIds = this.add(row, tracking, options);
-    if (!this.units?.isInHandler) this.flushIfDue();
+    if (!this.units?.current) this.flushIfDue();
     else if (!this.codec.transactions) {
       // A unit holds the emit, but the host must still hear that a slow handler is not hung.
       this.flushIfDue(true);
@@ -157,14 +163,15 @@ class Session {
       }
     }
     const asksHost = Boolean(options?.needTaskIds) && task === undefined;
-    const { units } = this;
-    if (units?.isInHandler && !units.isStreaming) {
-      units.heldBytes += HELD_EMIT_BYTES + row.size;
-      if (this.codec.transactions || (!asksHost && units.heldBytes <= MAX_UNIT_BYTES)) {
-        units.hold(row, tracking, task);
+    const unit = this.units?.current;
+    if (unit && !unit.isStreaming) {
+      unit.heldBytes += HELD_EMIT_BYTES + row.size;
+      if (this.codec.transactions || (!asksHost && unit.heldBytes <= MAX_UNIT_BYTES)) {
+        unit.hold(row, tracking, task);
         return options?.needTaskIds ? Promise.resolve([Number(task)]) : undefined;
       }
-      units.stream();
+      unit.isStreaming = true;
+      unit.release(this.codec);
     }
     this.codec.emit(row, tracking, task, asksHost);
     if (this.codec.size > this.#flushBytes) this.flush();
@@ -181,11 +188,9 @@ class Session {
    * @param {number | undefined} task
    */
   #commitProblem(row, task) {
-    const { transactions } = this.codec;
-    if (transactions?.isInHandler) {
-      if (transactions.heldBytes + HELD_EMIT_BYTES + row.size > this.#maxHeldBytes) {
-        return `the emits of one handler exceed ${this.#maxHeldBytes} bytes (conch.max.state.bytes)`;
-      }
+    const unit = this.units?.current;
+    if (unit && unit.heldBytes + HELD_EMIT_BYTES + row.size > this.#maxHeldBytes) {
+      return `the emits of one handler exceed ${this.#maxHeldBytes} bytes (conch.max.state.bytes)`;
     }
     return this.#routes?.problem(row.stream.wireName, task);
   }
@@ -213,16 +218,17 @@ class Session {
     const name = refusal.stream ?? options?.stream;
     const stream = this.#catalog.findOutput(name)?.wireName ?? name;
     const { transactions } = this.codec;
+    const unit = this.units?.current;
     const start = `cannot emit to stream '${stream ?? "default"}': `;
     // A refusal fails the input, so a stateful handler's changes must be undone with it. Only the
     // host can count the loss of an emit that has neither a handler nor an anchor.
     const isAnchored = this.role === "bolt" && tracking !== null;
-    if (!this.isConch || (transactions && (transactions.isInHandler || isAnchored))) {
+    if (!this.isConch || (transactions && (unit || isAnchored))) {
       throw withValues(new TypeError(start + refusal.reason(false)), start + refusal.reason(true));
     }
     const reason = this.#fit(refusal.reason(this.showsValues));
     const send = () => this.codec.refuse(stream && String(stream), reason, tracking);
-    if (this.units?.isInHandler && !this.units.isStreaming) this.units.hold(send, null, undefined);
+    if (unit && !unit.isStreaming) unit.hold(send, tracking, undefined);
     else {
       send();
       this.flush();
@@ -257,9 +263,12 @@ class Session {
     this.#flushText();
   }
 
-  /** @param {string} text */
-  error(text) {
-    this.codec.send({ command: "error", msg: this.#fit(text) });
+  /**
+   * @param {string} text
+   * @param {Id[]} [retry] the inputs that are not at fault
+   */
+  error(text, retry) {
+    this.codec.send({ command: "error", msg: this.#fit(text), ...(retry && { retry }) });
     this.#flushText();
   }
 
@@ -274,8 +283,10 @@ class Session {
    * Reports a handler's exception.
    * @param {string} place
    * @param {unknown} error
+   * @param {Id[]} [inputs] what a Retry applies to, where one can be thrown
    */
-  caught(place, error) {
+  caught(place, error, inputs) {
+    if (inputs && error instanceof Retry) return this.error(error.message, inputs);
     const text = this.describe(error);
     this.#link.caught?.(error);
     this.error(`${place}: ${text}`);

@@ -1,5 +1,6 @@
 const { codecFor } = require("../protocol/codecs/forms.js");
 const { ATTACH } = require("../component.js");
+const { startError } = require("../errors.js");
 const { Catalog, impliedOffer } = require("../protocol/streams/catalog.js");
 const { mustAwait, refuseGenerators } = require("./handlers.js");
 const { Loop } = require("./loop.js");
@@ -41,12 +42,24 @@ function start(component, role, { handshake, framing, link, onReady }) {
       `this ${role} has 'state: true', but its own field 'state' hides this.state: remove the field`,
     );
   }
-  const acceptance = { version: 1, batch: offer.batch, ...(transactions && { state: true }) };
+  const runner = component[ATTACH](session);
+  const { concurrency = 1 } = runner;
+  const acceptance = {
+    version: 1,
+    batch: offer.batch,
+    ...(transactions && { state: true }),
+    ...(concurrency > 1 && { concurrency }),
+  };
   codec.send({ pid: process.pid, ...(conch && { conch: acceptance }) });
   session.flush();
-  const runner = component[ATTACH](session);
+  if (concurrency > 1 && offer.state?.key.length === 0) {
+    session.log("concurrency has no effect: a bolt with state needs a fields grouping", "warn");
+  }
   let isReady = false;
   const ready = () => {
+    if (role === "bolt" && Reflect.get(component, "concurrency") !== concurrency) {
+      throw startError("initialize() is too late to set concurrency: make it a class field");
+    }
     isReady = true;
     onReady?.();
   };
@@ -56,7 +69,7 @@ function start(component, role, { handshake, framing, link, onReady }) {
   };
   // A field of that name, such as a closing price, is no handler.
   const close = () => isReady && typeof component.close === "function" && component.close();
-  return { session, loop: new Loop(session, runner, link, { initialize, close }) };
+  return { session, runner, loop: new Loop(session, runner, link, { initialize, close }) };
 }
 
 module.exports = { start };

@@ -1,22 +1,22 @@
 const { wrongArgument } = require("../errors.js");
 const { Tuple } = require("../tuple.js");
 
-/** @import { Settings, Value } from "../../types/index.js" */
+/** @import { Value } from "../../types/index.js" */
 /** @import { Offer } from "../protocol/types.js" */
 /** @import { Catalog } from "../protocol/streams/catalog.js" */
+/** @import { Groupings } from "../protocol/streams/groupings.js" */
 
 /** Says when a timer can be set. Each is an emit, from whose anchors the host takes the keys. */
 class Timers {
   #unavailable;
-  /** @type {Set<unknown>} The inputs that reach every task, and so have no key. */
   #keyless;
 
   /**
    * @param {Offer} offer
    * @param {Catalog} catalog
-   * @param {Settings} context
+   * @param {Groupings} groupings
    */
-  constructor(offer, { inputs, setTimer }, context) {
+  constructor(offer, { inputs, setTimer }, groupings) {
     this.stream = setTimer;
     if (!offer.state) {
       this.#unavailable = "timers need state: give the bolt 'state: true' (in a test, state: true)";
@@ -24,13 +24,7 @@ class Timers {
       this.#unavailable =
         "timers need the batched delivery: 'conch validate' says why this is per tuple";
     }
-    const groupings = context["source->stream->grouping"] ?? {};
-    this.#keyless = new Set(
-      (offer.state?.key.length ? inputs : []).filter(
-        ({ component, wireName }) =>
-          (groupings[component]?.[wireName]?.type ?? "FIELDS") !== "FIELDS",
-      ),
-    );
+    this.#keyless = groupings.keyless;
   }
 
   /**

@@ -1,140 +1,168 @@
-const { Tuple } = require("../tuple.js");
+const { createHook, executionAsyncResource } = require("node:async_hooks");
+const { mustAwait } = require("./handlers.js");
+const { Unit } = require("./unit.js");
 
-/** @import { AsyncLocalStorage } from "node:async_hooks" */
 /** @import { Value } from "../../types/index.js" */
-/** @import { Codec, Row, Tracking } from "../protocol/types.js" */
+/** @import { Codec, Steps } from "../protocol/types.js" */
+/** @import { Tuple } from "../tuple.js" */
 
-/** Holds back what a bolt's handler emits and settles until it has ended. */
+const ORIGIN = Symbol("origin");
+
+/** @type {Unit | undefined} The handler that has been called, and has not returned yet. */
+let running;
+
+/** @returns {Unit | undefined} the handler that started the code which is running */
+function origin() {
+  return running ?? /** @type {Value} */ (executionAsyncResource())[ORIGIN];
+}
+
+// Marks each promise, timer and request with the handler that made it. An AsyncLocalStorage would
+// have to be entered for every handler, while this costs nothing to one that makes none of those.
+const marking = createHook({
+  init(_id, _type, _trigger, /** @type {Value} */ resource) {
+    if (running) running.isShared = true;
+    resource[ORIGIN] = origin();
+  },
+});
+
+/** Knows which handler the running code belongs to, and holds its work back until it has ended. */
 class Units {
-  /** About how much memory the open handler's emits take. */
-  heldBytes = 0;
-  /** Whether some of them have had to leave, so that the rest need not wait. */
-  isStreaming = false;
+  /** @type {Unit | undefined} While `initialize` waits, all code counts as its own. */
+  #setUp;
   #codec;
-  /** The open handler's number, or 0. */
-  #open = 0;
-  #count = 0;
-  #isWaiting = false;
-  /** @type {AsyncLocalStorage<number> | undefined} Slows promises, so made only when needed. */
-  #origin;
-  #knowsOrigin = false;
-  /** @type {Value[]} Each emit's row, tracking and task. Reused, so only #heldLength count. */
-  #held = [];
-  #heldLength = 0;
-  /** @type {[Tuple, boolean][]} The open handler's own acks and fails. */
-  #verdicts = [];
-  /** @type {[Tuple, boolean][]} Those from timers, which must not overtake the held emits. */
-  #deferred = [];
+  #spare = new Unit();
+  /** @type {Set<Unit>} Those whose promise is pending. */
+  #waiting = new Set();
 
-  /** @param {Codec} codec */
-  constructor(codec) {
+  /**
+   * @param {Codec} codec
+   * @param {boolean} holdsWork false if emits and verdicts leave as they are made
+   */
+  constructor(codec, holdsWork) {
     this.#codec = codec;
+    this.holdsWork = holdsWork;
+    marking.enable();
   }
 
-  /** Whether the code that is running belongs to the open handler. */
-  get isInHandler() {
-    if (!this.#isWaiting) return this.#open !== 0;
-    return !this.#knowsOrigin || this.#origin?.getStore() === this.#open;
-  }
-
-  /** From the next handler on, tells its own continuations from timers that run while it waits. */
-  expectPromises() {
-    this.#origin ??= new (require("node:async_hooks").AsyncLocalStorage)();
-  }
-
-  /** @param {boolean} _isReadOnly */
-  begin(_isReadOnly) {
-    this.#open = ++this.#count;
-    this.isStreaming = false;
-    this.#knowsOrigin = this.#origin !== undefined;
-    this.#origin?.enterWith(this.#open);
-  }
-
-  /** The open handler has returned a promise, so other code may run. */
-  wait() {
-    this.expectPromises();
-    this.#isWaiting = true;
+  /** The open handler that the running code belongs to, if any. */
+  get current() {
+    const unit = running ?? (this.#waiting.size > 0 ? origin() : undefined);
+    return unit?.owner === this ? unit : this.#setUp;
   }
 
   /**
-   * @param {Row | (() => void)} row or what sends its refusal
-   * @param {Tracking} tracking
-   * @param {number | undefined} task
+   * Comes just before the call of a handler. `wait`, `end` or `undo` comes just after.
+   * @param {Unit["inputs"]} inputs
+   * @param {boolean} [_isReadOnly]
+   * @param {string} [_key]
    */
-  hold(row, tracking, task) {
-    const held = this.#held;
-    held[this.#heldLength++] = row;
-    held[this.#heldLength++] = tracking;
-    held[this.#heldLength++] = task;
+  begin(inputs, _isReadOnly, _key) {
+    if (this.#spare.isShared || this.#spare.owner !== null) this.#spare = new Unit();
+    const unit = this.#spare;
+    unit.owner = this;
+    unit.inputs = inputs;
+    unit.isStreaming = !this.holdsWork;
+    unit.outer = running;
+    running = unit;
+    return unit;
+  }
+
+  /** @param {Unit} unit has returned a promise, so other code may run */
+  wait(unit) {
+    unit.isShared = true;
+    this.#waiting.add(unit);
+    leave(unit);
+  }
+
+  /**
+   * @param {() => unknown} initialize
+   * @returns {Steps}
+   */
+  *runSetUp(initialize) {
+    const unit = this.begin(null);
+    this.#setUp = unit;
+    this.wait(unit);
+    const result = initialize();
+    if (mustAwait(result)) yield result;
+    this.end(unit);
+    this.#setUp = undefined;
+  }
+
+  /**
+   * Sends an ack or fail, once no emit that it would overtake is held.
+   * @param {Tuple} tuple
+   * @param {boolean} succeeded
+   * @param {Unit} [unit] the handler that gave it
+   */
+  settle(tuple, succeeded, unit) {
+    if (this.holdsWork) {
+      if (unit) return void unit.verdicts.push([tuple, succeeded]);
+      if (this.#waiting.size > 0 && this.#defer(tuple, succeeded)) return;
+    }
+    if (succeeded) this.#codec.ack(tuple.id);
+    else this.#codec.fail(tuple.id);
   }
 
   /**
    * @param {Tuple} tuple
    * @param {boolean} succeeded
-   * @returns {boolean} whether the verdict has to wait, and so has been taken
    */
-  holdVerdict(tuple, succeeded) {
-    if (this.#open === 0) return false;
-    if (this.isInHandler) this.#verdicts.push([tuple, succeeded]);
-    else if (this.#heldLength > 0) this.#deferred.push([tuple, succeeded]);
-    else return false;
-    return true;
-  }
-
-  /** Lets the emits so far go, before their handler has ended. */
-  stream() {
-    this.isStreaming = true;
-    this.#release();
-  }
-
-  /**
-   * Lets the open handler's work go out.
-   * @returns {boolean} whether it changed the state
-   */
-  end() {
-    if (this.#heldLength > 0) this.#release();
-    this.#close();
+  #defer(tuple, succeeded) {
+    for (const unit of this.#waiting) {
+      if (!unit.holdsEmitFor(tuple.id)) continue;
+      unit.deferred.push([tuple, succeeded]);
+      return true;
+    }
     return false;
   }
 
-  /** Drops the open handler's emits. An input that it acked has lost them, and so fails. */
-  undo() {
-    if (this.#heldLength > 0) for (const verdict of this.#verdicts) verdict[1] = false;
-    this.#held = [];
-    this.#heldLength = 0;
-    this.#close();
+  /**
+   * Lets a handler's work so far go out.
+   * @param {Unit} unit
+   * @returns {boolean} whether it changed the state
+   */
+  keep(unit) {
+    unit.release(this.#codec);
+    this.#sendVerdicts(unit);
+    return false;
   }
 
-  /** Takes back the open handler's acks and fails. */
-  unsettle() {
-    for (const [tuple] of this.#verdicts.splice(0)) Tuple.unsettle(tuple);
+  /**
+   * @param {Unit} unit
+   * @returns {boolean} whether it changed the state
+   */
+  end(unit) {
+    const hasChanged = this.keep(unit);
+    this.#close(unit);
+    return hasChanged;
   }
 
-  #release() {
-    const held = this.#held;
-    for (let i = 0; i < this.#heldLength; i += 3) {
-      if (typeof held[i] === "function") held[i]();
-      else this.#codec.emit(held[i], held[i + 1], held[i + 2], false);
-      held[i] = undefined;
-    }
-    this.#heldLength = 0;
+  /** @param {Unit} unit */
+  undo(unit) {
+    unit.drop();
+    this.#sendVerdicts(unit);
+    this.#close(unit);
   }
 
-  #close() {
-    this.#open = 0;
-    this.heldBytes = 0;
-    this.#isWaiting = false;
-    if (this.#verdicts.length > 0) this.#send(this.#verdicts);
-    if (this.#deferred.length > 0) this.#send(this.#deferred);
+  /** @param {Unit} unit */
+  #close(unit) {
+    if (unit.isShared) this.#waiting.delete(unit);
+    unit.owner = unit.inputs = null;
+    leave(unit);
   }
 
-  /** @param {[Tuple, boolean][]} verdicts */
-  #send(verdicts) {
-    for (const [{ id }, succeeded] of verdicts.splice(0)) {
-      if (succeeded) this.#codec.ack(id);
-      else this.#codec.fail(id);
-    }
+  /** @param {Unit} unit */
+  #sendVerdicts({ verdicts, deferred }) {
+    if (verdicts.length + deferred.length === 0) return;
+    for (const [tuple, succeeded] of verdicts.splice(0)) this.settle(tuple, succeeded);
+    for (const [tuple, succeeded] of deferred.splice(0)) this.settle(tuple, succeeded);
   }
+}
+
+/** @param {Unit} unit */
+function leave(unit) {
+  if (running === unit) running = unit.outer;
+  unit.outer = undefined;
 }
 
 module.exports = { Units };

@@ -58,6 +58,14 @@ class Keys {
   }
 
   /**
+   * A text that is the same for all keys which begin with the same columns of the grouping.
+   * @param {Value} key
+   */
+  group(key) {
+    return valueText(this.parts(Array.isArray(key) ? key.slice(0, this.#types.length) : [key]));
+  }
+
+  /**
    * Refuses a key that does not begin with the types of the grouping's columns.
    * @param {Value} key
    */

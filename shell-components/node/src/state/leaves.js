@@ -5,7 +5,7 @@ const { isLeaf } = require("./text.js");
 
 /** @import { Value } from "../../types/index.js" */
 /** @import { Entry } from "./entry.js" */
-/** @import { Journal } from "./journal.js" */
+/** @import { Store } from "./store.js" */
 
 /** How many Dates and Buffers from earlier handlers are compared after each handler. */
 const AUDITS = 8;
@@ -44,18 +44,14 @@ class Leaf {
 
 /** The leaves that a component has had in its hands, and may have changed. */
 class Leaves {
-  /** @type {Set<Leaf>} Those of the open handler. */
-  lent = new Set();
   /** @type {WeakRef<Leaf>[]} */
   #known = [];
   #next = 0;
-  /** @type {Leaf[]} Those that the open handler has changed. */
-  changed = [];
-  #journal;
+  #store;
 
-  /** @param {Journal} journal */
-  constructor(journal) {
-    this.#journal = journal;
+  /** @param {Store} store */
+  constructor(store) {
+    this.#store = store;
   }
 
   /** @param {Leaf} leaf */
@@ -69,16 +65,17 @@ class Leaves {
 
   /** Puts the open handler's changes in the journal. */
   noteChanges() {
-    const suspects = this.#areFew ? this.#known.map((each) => each.deref()) : this.lent;
+    const { journal, lentLeaves, changedLeaves } = this.#store.draft;
+    const suspects = this.#areFew ? this.#known.map((each) => each.deref()) : lentLeaves;
     for (const leaf of suspects) {
       if (!leaf?.hasChanged()) continue;
       let other = copyLeaf(leaf.stored);
-      this.#journal.apply(() => {
+      journal.apply(() => {
         const present = leaf.saved;
         leaf.fill(other);
         other = present;
       });
-      this.changed.push(leaf);
+      changedLeaves.push(leaf);
     }
   }
 
@@ -90,7 +87,7 @@ class Leaves {
     if (this.#areFew && !isLast) return;
     const known = this.#known;
     if (isLast) this.#next = 0;
-    const turns = isLast ? known.length : AUDITS + 2 * this.lent.size;
+    const turns = isLast ? known.length : AUDITS + 2 * this.#store.draft.lentLeaves.size;
     for (let n = Math.min(known.length, turns); n > 0; n--) {
       if (this.#next >= known.length) this.#next = 0;
       const leaf = known[this.#next].deref();
@@ -101,18 +98,15 @@ class Leaves {
       }
       this.#next++;
       if (!leaf.hasChanged() || !holds(leaf.entry.value, leaf.stored)) continue;
+      if (this.#store.isBusyElsewhere(leaf.entry)) continue;
       leaf.fill(leaf.saved);
       throw aboutKey(leaf.entry.key, new Refusal(CHANGED_UNSEEN));
     }
   }
 
-  forget() {
-    if (this.lent.size > 0) this.lent.clear();
-    if (this.changed.length > 0) this.changed = [];
-  }
-
+  /** Whether each handler compares them all, and any change is known to be its own. */
   get #areFew() {
-    return this.#known.length <= AUDITS;
+    return this.#known.length <= AUDITS && !this.#store.isKeyed;
   }
 }
 

@@ -6,6 +6,7 @@ const { holds } = require("./leaves.js");
 
 /** @import { Value } from "../../types/index.js" */
 /** @import { Entry } from "./entry.js" */
+/** @import { Store } from "./store.js" */
 
 const MEMBERS_PER_HANDLER = 256;
 const CHANGED =
@@ -43,9 +44,13 @@ class Originals {
   /** @type {Watch[]} */
   #turns = [];
   #next = 0;
-  /** @type {Watch[]} The open handler's. */
-  #fresh = [];
   #credit = 0;
+  #store;
+
+  /** @param {Store} store */
+  constructor(store) {
+    this.#store = store;
+  }
 
   get isEmpty() {
     return this.#turns.length === 0;
@@ -66,7 +71,7 @@ class Originals {
       this.#watches.set(original, watch);
       this.#turns.push(watch);
     }
-    this.#fresh.push(watch);
+    this.#store.draft.watches.push(watch);
   }
 
   /**
@@ -75,10 +80,10 @@ class Originals {
    */
   audit(isLast = false) {
     const turns = this.#turns;
-    for (const watch of this.#fresh) compare(watch);
+    for (const watch of this.#store.draft.watches) compare(watch);
     // Each new one pays for two turns, so that the dead ones cannot pile up.
     this.#credit = Math.min(this.#credit, 0) + MEMBERS_PER_HANDLER;
-    let paid = isLast ? turns.length : 2 * this.#fresh.length;
+    let paid = isLast ? turns.length : 2 * this.#store.draft.watches.length;
     if (isLast) this.#next = 0;
     for (let n = turns.length; n > 0 && (paid-- > 0 || this.#credit > 0); n--) {
       if (this.#next >= turns.length) this.#next = 0;
@@ -86,17 +91,13 @@ class Originals {
       if (watch.original.deref()) {
         this.#next++;
         this.#credit -= 1 + watch.members.length;
-        compare(watch);
+        if (!this.#store.isBusyElsewhere(watch.entry)) compare(watch);
       } else {
         turns[this.#next] = turns[turns.length - 1];
         turns.pop();
         this.#credit--;
       }
     }
-  }
-
-  forget() {
-    if (this.#fresh.length > 0) this.#fresh = [];
   }
 }
 
@@ -135,4 +136,4 @@ function hasSloppyCode() {
   });
 }
 
-module.exports = { Originals };
+module.exports = { Originals, Watch };

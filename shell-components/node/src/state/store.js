@@ -1,4 +1,5 @@
 const { Refusal } = require("../protocol/streams/refusal.js");
+const { Draft } = require("./draft.js");
 const { aboutKey, Entry } = require("./entry.js");
 const { Keys } = require("./keys.js");
 const { Prefixes } = require("./prefixes.js");
@@ -10,14 +11,27 @@ const { CHARACTER_BYTES, VALUE_BYTES, Values } = require("./values.js");
 
 /** Room for a reply's keys around its state text. */
 const ENVELOPE_BYTES = 400;
+const OWN_KEY_ONLY =
+  "with concurrency, a handler may use only the key of its own input, and longer keys that " +
+  "begin with it; use the others in processTick, which runs alone";
 
-/** The entries of a state: what the open handler has changed, and what the host has yet to get. */
+/** The entries of a state: what open handlers have changed, and what the host has yet to get. */
 class Store {
   size = 0;
   /** Throws unless the code that is running may change the state. */
   checkWriter = (/** @type {Value} */ _key) => {};
-  /** Set while no check is needed. */
+  /** @type {() => string | undefined} The only key that the running code may use, if any. */
+  runningKey = () => undefined;
+  /** Set while the running code is known to be the handler of `draft`. */
   isWritable = false;
+  /** Whether handlers that each have a key are open. */
+  isKeyed = false;
+  /** That of every handler which runs alone. */
+  #soleDraft = new Draft();
+  /** @type {Map<string | undefined, Draft>} */
+  #keyedDrafts = new Map();
+  /** The one that changes go to. */
+  draft = this.#soleDraft;
   /** @type {Map<unknown, Entry>} */
   #byScalar = new Map();
   /** @type {Map<string, Entry>} */
@@ -27,9 +41,6 @@ class Store {
   #keys;
   #values;
   #room;
-  /** @type {Entry[]} Reused, so only the first #touchedCount count. */
-  #touched = [];
-  #touchedCount = 0;
   /** @type {Entry[]} */
   #dirty = [];
   /** @type {unknown} The last string to be found, since a `set` often follows a `get`. */
@@ -62,11 +73,53 @@ class Store {
     }
   }
 
+  /** @param {Value} key */
+  groupOf(key) {
+    try {
+      return this.#keys.group(key);
+    } catch (error) {
+      throw aboutKey(key, error, "use");
+    }
+  }
+
+  /** @param {string} key from `groupOf`: that of a handler which runs beside others */
+  open(key) {
+    this.draft = new Draft(key);
+    this.#keyedDrafts.set(key, this.draft);
+    this.isKeyed = true;
+  }
+
+  /**
+   * Turns to the draft that a key belongs to, or throws if the running handler has another key.
+   * @param {Value} key
+   */
+  turnTo(key) {
+    const group = this.groupOf(key);
+    const own = this.isWritable ? this.draft.key : this.runningKey();
+    if (own !== undefined && own !== group) throw aboutKey(key, new Refusal(OWN_KEY_ONLY), "use");
+    this.#select(group);
+  }
+
+  /**
+   * Whether a handler other than that of `draft` may be changing an entry.
+   * @param {Entry} entry
+   */
+  isBusyElsewhere(entry) {
+    if (!this.isKeyed) return false;
+    return (this.#keyedDrafts.get(this.groupOf(entry.key)) ?? this.draft) !== this.draft;
+  }
+
+  /** @param {string | undefined} key */
+  #select(key) {
+    this.draft = this.#keyedDrafts.get(key) ?? this.#soleDraft;
+  }
+
   /**
    * @param {Value} key
    * @returns {Entry | undefined} perhaps a deleted one
    */
   find(key) {
+    if (this.isKeyed) this.turnTo(key);
     if (typeof key !== "string" || this.#keys.isDecimal) return this.#findOther(key);
     if (key !== this.#lastKey) {
       this.#lastKey = key;
@@ -116,6 +169,9 @@ class Store {
 
   /** @returns {Generator<Entry, undefined>} */
   *entries() {
+    if (this.runningKey() !== undefined) {
+      throw new TypeError(`cannot go through the whole state: ${OWN_KEY_ONLY}`);
+    }
     for (const entries of [this.#byScalar, this.#byText]) {
       for (const entry of entries.values()) if (entry.value !== undefined) yield entry;
     }
@@ -123,6 +179,7 @@ class Store {
 
   /** @param {Value[]} prefix */
   under(prefix) {
+    if (this.isKeyed) this.turnTo(prefix);
     this.#prefixes ??= new Prefixes(this.#byText.values());
     try {
       const entries = this.#prefixes.under(this.#keys.parts(prefix));
@@ -138,25 +195,28 @@ class Store {
    */
   touch(entry) {
     if (!this.isWritable) this.checkWriter(entry.key);
+    if (this.isKeyed) this.turnTo(entry.key);
     if (entry.isTouched || entry.isGone) return;
     entry.isTouched = true;
     entry.before = entry.value;
     entry.bytesBefore = entry.bytes;
-    this.#touched[this.#touchedCount++] = entry;
+    this.draft.touched[this.draft.touchedCount++] = entry;
   }
 
   /**
-   * Keeps the open handler's changes, or throws if they cannot be saved.
+   * Keeps a handler's changes, or throws if they cannot be saved.
+   * @param {string} [key] the handler's
    * @returns {boolean} whether there were any
    */
-  keep() {
+  keep(key) {
+    if (this.isKeyed) this.#select(key);
     this.#values.settle();
-    const count = this.#touchedCount;
+    const count = this.draft.touchedCount;
     for (let i = 0; i < count; i++) {
-      if (this.#touched[i].bytes > this.#room) this.#measure(this.#touched[i]);
+      if (this.draft.touched[i].bytes > this.#room) this.#measure(this.draft.touched[i]);
     }
     for (let i = 0; i < count; i++) {
-      const entry = this.#touched[i];
+      const entry = this.draft.touched[i];
       const isNews = entry.value !== undefined || entry.before !== undefined;
       if (!entry.isDirty && isNews) {
         entry.isDirty = true;
@@ -168,13 +228,17 @@ class Store {
     return count > 0;
   }
 
-  /** Undoes the open handler's changes. */
-  discard() {
+  /**
+   * Undoes a handler's changes.
+   * @param {string} [key] the handler's
+   */
+  discard(key) {
+    this.#select(key);
     this.#values.undo();
     this.#swapEntries();
-    for (let i = 0; i < this.#touchedCount; i++) {
-      this.#touched[i].bytes = this.#touched[i].bytesBefore;
-      this.#release(this.#touched[i]);
+    for (let i = 0; i < this.draft.touchedCount; i++) {
+      this.draft.touched[i].bytes = this.draft.touched[i].bytesBefore;
+      this.#release(this.draft.touched[i]);
     }
     this.#close();
   }
@@ -192,11 +256,20 @@ class Store {
   takeChanges() {
     const dirty = this.#dirty;
     this.#dirty = [];
-    this.#values.undo();
-    this.#swapEntries();
+    const inUse = this.draft;
+    const open = this.isKeyed ? [...this.#keyedDrafts.values()] : [inUse];
+    for (const draft of open) {
+      this.draft = draft;
+      this.#values.undo();
+      this.#swapEntries();
+    }
     const texts = this.#texts(dirty);
-    this.#swapEntries();
-    this.#values.redo();
+    for (const draft of open) {
+      this.draft = draft;
+      this.#swapEntries();
+      draft.journal.redo();
+    }
+    this.draft = inUse;
     for (const entry of dirty) {
       entry.isDirty = false;
       if (entry.value === undefined && !entry.isTouched) this.#drop(entry);
@@ -239,8 +312,8 @@ class Store {
   }
 
   #swapEntries() {
-    for (let i = 0; i < this.#touchedCount; i++) {
-      const entry = this.#touched[i];
+    for (let i = 0; i < this.draft.touchedCount; i++) {
+      const entry = this.draft.touched[i];
       const { before, value } = entry;
       this.size += Number(before !== undefined) - Number(value !== undefined);
       entry.value = before;
@@ -257,8 +330,10 @@ class Store {
   }
 
   #close() {
-    this.#touchedCount = 0;
-    this.#values.forget();
+    if (!this.isKeyed) return this.draft.clear();
+    this.#keyedDrafts.delete(this.draft.key);
+    this.isKeyed = this.#keyedDrafts.size > 0;
+    this.draft = this.#soleDraft;
   }
 
   /** @param {Value} key */

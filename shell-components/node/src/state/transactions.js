@@ -5,6 +5,7 @@ const { State } = require("./state.js");
 const { Store } = require("./store.js");
 
 /** @import { Codec, Offer } from "../protocol/types.js" */
+/** @import { Unit } from "../runtime/unit.js" */
 
 const OUTSIDE =
   "only a running handler may change the state, not a timer or callback that it left behind; " +
@@ -13,48 +14,60 @@ const HOLDING = "a BatchingBolt changes its state in processBatch or processTick
 
 /** Makes each handler of a stateful component happen whole or not at all. */
 class Transactions extends Units {
-  #isReadOnly = false;
-
   /**
    * @param {Codec} codec
    * @param {Offer} offer
    */
   constructor(codec, offer) {
-    super(codec);
+    super(codec, true);
     this.store = new Store(offer);
     this.state = new State(this.store);
     this.store.checkWriter = (key) => {
-      if (!this.isInHandler) throw aboutKey(key, new Refusal(OUTSIDE), "change");
-      if (this.#isReadOnly) throw aboutKey(key, new Refusal(HOLDING), "change");
+      const unit = this.current;
+      if (!unit) throw aboutKey(key, new Refusal(OUTSIDE), "change");
+      if (unit.isReadOnly) throw aboutKey(key, new Refusal(HOLDING), "change");
     };
+    this.store.runningKey = () => this.current?.key;
   }
 
-  /** @param {boolean} isReadOnly */
-  begin(isReadOnly) {
-    super.begin(isReadOnly);
-    this.#isReadOnly = isReadOnly;
+  /**
+   * @param {Unit["inputs"]} inputs
+   * @param {boolean} [isReadOnly]
+   * @param {string} [key]
+   */
+  begin(inputs, isReadOnly = false, key = undefined) {
+    const unit = super.begin(inputs);
+    unit.isReadOnly = isReadOnly;
+    unit.key = key;
+    if (key !== undefined) this.store.open(key);
     this.store.isWritable = !isReadOnly;
+    return unit;
   }
 
-  wait() {
-    super.wait();
+  /** @param {Unit} unit */
+  wait(unit) {
+    super.wait(unit);
     this.store.isWritable = false;
   }
 
-  /** Throws if the open handler's changes cannot be saved. */
-  end() {
+  /**
+   * Throws if the handler's changes cannot be saved.
+   * @param {Unit} unit
+   */
+  keep(unit) {
     this.store.isWritable = true;
-    const hasChanged = this.store.keep();
+    const hasChanged = this.store.keep(unit.key);
     this.store.isWritable = false;
-    super.end();
+    super.keep(unit);
     return hasChanged;
   }
 
-  undo() {
-    this.store.discard();
+  /** @param {Unit} unit */
+  undo(unit) {
+    this.store.discard(unit.key);
     this.store.isWritable = false;
-    this.unsettle();
-    super.undo();
+    unit.unsettle();
+    super.undo(unit);
   }
 }
 

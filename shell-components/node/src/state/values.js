@@ -2,7 +2,7 @@ const { checkString } = require("../protocol/codecs/checks.js");
 const { copyLeaf } = require("../protocol/codecs/dates.js");
 const { Refusal } = require("../protocol/streams/refusal.js");
 const { aboutKey } = require("./entry.js");
-const { ABSENT, Journal, put } = require("./journal.js");
+const { ABSENT, put } = require("./journal.js");
 const { holds, Leaf, Leaves } = require("./leaves.js");
 const { Originals } = require("./originals.js");
 const { isLeaf, isPlain, valueText } = require("./text.js");
@@ -25,23 +25,12 @@ const LEAF_PROTOTYPES = [Date.prototype, Buffer.prototype, Uint8Array.prototype]
  * handler ends or reads it back. Then it is copied, and guarded, since changes to it would be lost.
  */
 class Values {
-  /** Whether the open handler has left anything for `settle` to look at. */
-  #isBusy = false;
   #store;
   #maxDepth;
   /** @type {WeakMap<object, View | Leaf>} */
   #trackers = new WeakMap();
-  #journal = new Journal();
-  #leaves = new Leaves(this.#journal);
-  #originals = new Originals();
-  /** @type {{holder: Value, name: Name, value: object, entry: Entry, depth: number}[]} */
-  #given = [];
-  /** @type {Set<object>} */
-  #uncopied = new Set();
-  /** @type {Set<Entry>} Those that may have a hole, or an object that has another place too. */
-  #rearranged = new Set();
-  /** @type {{stored: Value[], index: number, entry: Entry}[]} */
-  #holes = [];
+  #leaves;
+  #originals;
 
   /**
    * @param {Store} store
@@ -50,6 +39,8 @@ class Values {
   constructor(store, maxDepth) {
     this.#store = store;
     this.#maxDepth = maxDepth;
+    this.#leaves = new Leaves(store);
+    this.#originals = new Originals(store);
   }
 
   /**
@@ -61,13 +52,14 @@ class Values {
    * @returns {Value}
    */
   show(holder, name, entry, depth) {
+    if (this.#store.isKeyed) this.#store.turnTo(entry.key);
     let stored = holder[name];
     if (stored === null) return null;
-    if (this.#uncopied.size > 0 && this.#uncopied.has(stored)) {
+    if (this.#store.draft.uncopied.size > 0 && this.#store.draft.uncopied.has(stored)) {
       stored = this.#adopt(holder, name, entry, depth);
     }
     const tracker = this.#trackers.get(stored) ?? this.#track(stored, entry, depth);
-    if (tracker instanceof Leaf) this.#leaves.lent.add(tracker);
+    if (tracker instanceof Leaf) this.#store.draft.lentLeaves.add(tracker);
     else if (holder === entry) entry.view = tracker;
     return tracker.face;
   }
@@ -87,14 +79,14 @@ class Values {
     } catch (error) {
       throw aboutKey(entry.key, holder === entry ? error : within(error, name));
     }
-    this.#isBusy = true;
+    this.#store.draft.isBusy = true;
     const tracker = this.#trackerOf(value);
     if (tracker) {
-      if (holder[name] !== tracker.stored) this.#rearranged.add(entry);
+      if (holder[name] !== tracker.stored) this.#store.draft.rearranged.add(entry);
       return tracker.stored;
     }
-    this.#uncopied.add(value);
-    this.#given.push({ holder, name, value, entry, depth });
+    this.#store.draft.uncopied.add(value);
+    this.#store.draft.given.push({ holder, name, value, entry, depth });
     return value;
   }
 
@@ -107,12 +99,12 @@ class Values {
     const { stored, entry, depth } = view;
     this.#store.touch(entry);
     const accepted = this.accept(value, stored, name, entry, depth + 1);
-    if (typeof name === "string") this.#journal.change(stored, name, accepted);
-    else if (stored[name] !== undefined) this.#journal.replace(stored, name, accepted);
-    else if (name === stored.length) this.#journal.append(stored, accepted);
+    if (typeof name === "string") this.#store.draft.journal.change(stored, name, accepted);
+    else if (stored[name] !== undefined) this.#store.draft.journal.replace(stored, name, accepted);
+    else if (name === stored.length) this.#store.draft.journal.append(stored, accepted);
     else {
       if (name > stored.length) this.resize(view, name + 1);
-      this.#journal.change(stored, name, accepted);
+      this.#store.draft.journal.change(stored, name, accepted);
     }
   }
 
@@ -122,11 +114,11 @@ class Values {
    */
   remove({ stored, entry, isArray }, name) {
     this.#store.touch(entry);
-    this.#journal.change(stored, name, ABSENT);
+    this.#store.draft.journal.change(stored, name, ABSENT);
     // An array's own methods delete just before they shorten it.
     if (!isArray) return;
-    this.#holes.push({ stored, index: Number(name), entry });
-    this.#isBusy = true;
+    this.#store.draft.holes.push({ stored, index: Number(name), entry });
+    this.#store.draft.isBusy = true;
   }
 
   /**
@@ -138,18 +130,19 @@ class Values {
     this.#store.touch(entry);
     if (length > stored.length) this.#rearrange(entry);
     for (let i = stored.length - 1; i >= Math.max(length, 0); i--)
-      this.#journal.change(stored, i, ABSENT);
-    this.#journal.change(stored, "length", length);
+      this.#store.draft.journal.change(stored, i, ABSENT);
+    this.#store.draft.journal.change(stored, "length", length);
   }
 
   /** @param {View} view of an array that is not empty */
   shift({ stored, entry }) {
     this.#store.touch(entry);
     // What was given is found again by its index.
-    for (const given of this.#given) if (given.holder === stored) this.#adoptIfThere(given);
+    for (const given of this.#store.draft.given)
+      if (given.holder === stored) this.#adoptIfThere(given);
     const first = stored[0];
     let isDone = false;
-    this.#journal.apply(() => {
+    this.#store.draft.journal.apply(() => {
       if (isDone) stored.unshift(first);
       else stored.shift();
       isDone = !isDone;
@@ -159,7 +152,7 @@ class Values {
   /** Makes what the open handler leaves behind fit to be saved, or throws. */
   settle() {
     if (!this.#leaves.isEmpty) this.#leaves.noteChanges();
-    if (this.#isBusy) this.#settleObjects();
+    if (this.#store.draft.isBusy) this.#settleObjects();
     if (!this.#leaves.isEmpty) this.#settleLeaves();
     if (!this.#originals.isEmpty) this.#originals.audit();
   }
@@ -171,36 +164,20 @@ class Values {
   }
 
   #settleObjects() {
-    for (const given of this.#given) this.#adoptIfThere(given);
-    for (const { stored, index, entry } of this.#holes) {
-      if (index < stored.length && stored[index] === undefined) this.#rearranged.add(entry);
+    for (const given of this.#store.draft.given) this.#adoptIfThere(given);
+    for (const { stored, index, entry } of this.#store.draft.holes) {
+      if (index < stored.length && stored[index] === undefined)
+        this.#store.draft.rearranged.add(entry);
     }
-    if (this.#rearranged.size === 0) return;
+    if (this.#store.draft.rearranged.size === 0) return;
     const seen = new Set();
-    for (const entry of this.#rearranged) this.#claimAll(entry, seen);
+    for (const entry of this.#store.draft.rearranged) this.#claimAll(entry, seen);
   }
 
   /** Takes back the open handler's changes. */
   undo() {
     this.#leaves.noteChanges();
-    this.#journal.undo();
-  }
-
-  redo() {
-    this.#journal.redo();
-  }
-
-  /** Ends the open handler, after `settle` or `undo`. */
-  forget() {
-    this.#journal.forget();
-    if (!this.#leaves.isEmpty) this.#leaves.forget();
-    if (!this.#isBusy) return;
-    this.#isBusy = false;
-    this.#originals.forget();
-    if (this.#given.length > 0) this.#given = [];
-    if (this.#holes.length > 0) this.#holes = [];
-    if (this.#uncopied.size > 0) this.#uncopied.clear();
-    if (this.#rearranged.size > 0) this.#rearranged.clear();
+    this.#store.draft.journal.undo();
   }
 
   /**
@@ -220,14 +197,15 @@ class Values {
 
   /** @param {Entry} entry */
   #rearrange(entry) {
-    this.#rearranged.add(entry);
-    this.#isBusy = true;
+    this.#store.draft.rearranged.add(entry);
+    this.#store.draft.isBusy = true;
   }
 
   /** @param {object} value */
   #trackerOf(value) {
     const tracker = isLeaf(value) ? this.#trackers.get(value) : View.behind(value);
-    if (tracker instanceof Leaf) this.#leaves.lent.add(tracker);
+    if (tracker && this.#store.isKeyed) this.#store.turnTo(tracker.entry.key);
+    if (tracker instanceof Leaf) this.#store.draft.lentLeaves.add(tracker);
     return tracker && this.#trackers.get(tracker.stored) === tracker ? tracker : undefined;
   }
 
@@ -275,7 +253,7 @@ class Values {
     if (typeof value !== "object" || value === null) return this.#scalar(value, entry);
     const tracker = isGiven && this.#trackerOf(value);
     if (tracker) {
-      this.#rearranged.add(entry);
+      this.#store.draft.rearranged.add(entry);
       return tracker.stored;
     }
     const prototype = Object.getPrototypeOf(value);
@@ -340,12 +318,14 @@ class Values {
       this.#store.touch(entry);
       const copy = this.#copy(stored, entry, depth, false);
       if (holder === entry) entry.value = copy;
-      else this.#journal.change(holder, name, copy);
+      else this.#store.draft.journal.change(holder, name, copy);
       return;
     }
     seen.add(stored);
-    if (tracker && tracker.entry !== entry) this.#journal.change(tracker, "entry", entry);
-    if (tracker && tracker.depth !== depth) this.#journal.change(tracker, "depth", depth);
+    if (tracker && tracker.entry !== entry)
+      this.#store.draft.journal.change(tracker, "entry", entry);
+    if (tracker && tracker.depth !== depth)
+      this.#store.draft.journal.change(tracker, "depth", depth);
     if (isLeaf(stored)) return void this.#scalar(stored, entry);
     this.#checkDepth(depth);
     eachMember(stored, (member) => {
@@ -355,7 +335,7 @@ class Values {
   }
 
   #settleLeaves() {
-    for (const { entry, stored } of this.#leaves.changed) {
+    for (const { entry, stored } of this.#store.draft.changedLeaves) {
       if (!holds(entry.value, stored)) continue;
       this.#store.touch(entry);
       try {

@@ -84,6 +84,7 @@ class Driver {
     this.emits = host.emits;
     this.logs = host.logs;
     this.errors = host.errors;
+    this.retries = host.retries;
     this.metrics = host.metrics;
   }
 
@@ -197,11 +198,16 @@ class BoltDriver extends Driver {
     ];
     const offer = offerOf(declared, inputs, options);
     if (offer.state) offer.state.key = types;
-    super(bolt, offer, options);
+    const grouping = { type: "FIELDS", fields: key };
+    const byStream = Object.fromEntries(streams.map(({ stream }) => [stream, grouping]));
+    const groupings = Object.fromEntries(sources.map((source) => [source, byStream]));
+    const context = key.length > 0 ? { "source->stream->grouping": groupings } : {};
+    super(bolt, offer, { ...options, context: { ...context, ...options.context } });
     this.#key = options.state ? key : undefined;
     this.#reader = new ValueReader(offer.records);
     this.acked = this[HOST].acked;
     this.failed = this[HOST].failed;
+    this.retried = this[HOST].retried;
     this.#inputs = inputs;
     this.#sources = sources;
     // A test writes an input as the component before this one would emit it.
@@ -285,7 +291,7 @@ class BoltDriver extends Driver {
       const row = [...key.cells, new Date(at).toISOString()];
       return await this.#batch(id, this.#inputs.length - 2, -1, [row]);
     } finally {
-      if (this.failed.includes(id)) host.clock.setTimer(key, at);
+      if (this.failed.includes(id) || this.retried.includes(id)) host.clock.setTimer(key, at);
     }
   }
 

@@ -42,6 +42,11 @@ class Host {
   acked = [];
   /** @type {number[]} */
   failed = [];
+  /** @type {number[]} */
+  retried = [];
+  /** @type {string[]} */
+  retries = [];
+  isStepped = true;
   /** @type {{level: LogLevel, text: string}[]} */
   logs = [];
   /** @type {string[]} */
@@ -116,7 +121,10 @@ class Host {
       if (command === "reply") this.#reply(message);
       else if (command === "refuse") this.#refuse(message);
       else if (command === "log") this.logs.push({ level: LEVELS[message.level], text: msg });
-      else if (command === "error") this.errors.push(msg);
+      else if (message.retry) {
+        this.retries.push(msg);
+        this.#settle(message.retry, this.retried);
+      } else if (command === "error") this.errors.push(msg);
       else if (command === "metrics")
         this.metrics.push({ name: message.name, value: message.params });
       this.unanswered -= message.worked ?? 0;

@@ -96,13 +96,13 @@ class Host {
   worked = 0;
   #nextId = 1;
   #commands = 0;
-  #changed = () => {};
+  #waiters = [];
 
   constructor(t, form, source, { conf, context, isStrict, ...settings } = {}) {
     this.form = form;
     this.offer = offer({ batch: form === "batched", ...settings });
     this.pidDir = tempDir(t);
-    const names = "{ Bolt, BatchingBolt, ColumnBolt, Spout, ReliableSpout }";
+    const names = "{ Bolt, BatchingBolt, ColumnBolt, Spout, ReliableSpout, Retry }";
     const script = `${isStrict ? '"use strict";' : ""}const ${names} = require(${JSON.stringify(LIBRARY)});\n${source}`;
     fs.writeFileSync(path.join(this.pidDir, "component.js"), script);
     const env = { ...process.env, CONCH_FRAMING: new.target.framing };
@@ -220,10 +220,12 @@ class Host {
   async until(condition) {
     while (!condition()) {
       assert.ok(!this.hasExited, `the child exited: ${this.stderr}`);
-      await new Promise((resolve) => {
-        this.#changed = resolve;
-      });
+      await new Promise((resolve) => this.#waiters.push(resolve));
     }
+  }
+
+  #changed() {
+    for (const resolve of this.#waiters.splice(0)) resolve();
   }
 
   /** The events of one kind, or one key of each. */

@@ -86,6 +86,7 @@ function fromChildMessage(message) {
   if (command === "metric") {
     return { command: "metrics", name: body.name, params: fromValue(body.parameters[0]) };
   }
+  if (body.retry) return { command, msg: body.text, retry: body.retry.ids ?? [] };
   const { text, values, needTaskIds = false } = body;
   return { command, ...body, msg: text, tuple: fromVariants(values), need_task_ids: needTaskIds };
 }

@@ -41,7 +41,7 @@ module.exports = {
   Handshake: { json: sized(100) },
   Heartbeat: { flush: varint(100) },
   Pid: { pid: varint(1), conch: sized(100) },
-  Acceptance: { version: varint(1), batch: varint(2), state: varint(3) },
+  Acceptance: { version: varint(1), batch: varint(2), state: varint(3), concurrency: varint(4) },
   State: { text: sized(1) },
   Tuple: { id: sized(1), component: sized(2), stream: sized(3), task: varint(4), values: sized(5) },
   Emit: {
@@ -55,7 +55,8 @@ module.exports = {
   Refuse: { id: sized(1), stream: sized(2), text: sized(3), anchors: sized(4) },
   TaskIds: { tasks: sized(1) },
   Log: { text: sized(1), level: varint(2) },
-  Error: { text: sized(1) },
+  Error: { text: sized(1), retry: sized(100) },
+  Retry: { ids: sized(1) },
   Metric: { name: sized(1), parameters: sized(2) },
   Variant: {
     stringValue: sized(1),

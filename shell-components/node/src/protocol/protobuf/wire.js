@@ -102,6 +102,11 @@ class ProtobufWire {
       out.uint32(Log.level).int32(notice.level);
     } else if (notice.command === "error") {
       this.#begin(ChildMessage.error).uint32(tags.Error.text).string(notice.msg);
+      if (notice.retry) {
+        out.uint32(tags.Error.retry).fork();
+        for (const id of notice.retry) out.uint32(tags.Retry.ids).string(String(id));
+        out.ldelim();
+      }
     } else if (notice.command === "sync") {
       this.#begin(ChildMessage.sync);
     } else {
@@ -110,6 +115,8 @@ class ProtobufWire {
         out.uint32(Pid.conch).fork().uint32(Acceptance.version).int32(notice.conch.version);
         out.uint32(Acceptance.batch).bool(notice.conch.batch);
         if (notice.conch.state) out.uint32(Acceptance.state).bool(true);
+        const { concurrency } = notice.conch;
+        if (concurrency) out.uint32(Acceptance.concurrency).int32(concurrency);
         out.ldelim();
       }
     }

@@ -9,6 +9,7 @@ const QUIET_MILLIS = 1000;
 const BUSY_CPU_MICROS = 100_000;
 /** The host's own timeout comes first, so that it is the one to report. */
 const AFTER_HOST_MILLIS = 2000;
+const LAST_WRITES_MILLIS = 250;
 const LONGEST_TIMER_MILLIS = 2 ** 31 - 1;
 
 /**
@@ -50,6 +51,12 @@ class Exit {
       () => giveUp(`still at work ${seconds} s after its input ended (conch.stop.timeout.secs)`),
       Math.min(1000 * seconds + AFTER_HOST_MILLIS, LONGEST_TIMER_MILLIS),
     );
+  }
+
+  /** For a spout that still waits for its source, which would count as work under way. */
+  soon() {
+    this.#timeout?.unref();
+    setTimeout(() => process.exit(), LAST_WRITES_MILLIS).unref();
   }
 
   /** @param {Session} session whose component has been closed */

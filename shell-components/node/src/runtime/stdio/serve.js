@@ -79,12 +79,13 @@ function serve(component, role) {
   input.on("error", () => link.close());
   input.on("end", () => {
     if (!running) return link.close();
-    const { session, loop } = running;
+    const { session, runner, loop } = running;
     const seconds = Number(session.conf["conch.stop.timeout.secs"] ?? STOP_TIMEOUT_SECS);
     exit.begin(seconds, (error) => link.close({ error }));
     loop.end((hasFailed) => {
       if (hasFailed) process.exitCode = 1;
-      exit.whenQuiet(session);
+      if (runner.isWaiting) exit.soon();
+      else exit.whenQuiet(session);
     });
   });
 }
