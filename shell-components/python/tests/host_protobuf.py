@@ -69,6 +69,8 @@ def decode(message):
         return fields
     if "text" in fields:
         fields["msg"] = fields.pop("text")
+    if "retry" in fields:
+        fields["retry"] = content.retry.ids[:]
     if kind == "emit":
         fields.pop("values", None)
         fields["tuple"] = ValueReader().variants(content.values)

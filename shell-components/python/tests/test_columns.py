@@ -129,3 +129,23 @@ def test_numpy_arrays_are_columns():
     bolt = driver(handler, outputs="yz", raises=False)
     assert feed(bolt, 1, 0, 2**62 + 1) == [([2**62 + 1, [0, 0, 1]], [3]), ([0.1, "é"], [1])]
     assert bolt.failed == [2]
+
+
+@pytest.mark.parametrize(
+    ("tasks", "calls"),
+    [((2, 3, 4), [[1, 3, 5], [2, 4]]), ((2, 3, 3), [[1], [2], [3], [4], [5]])],
+)
+def test_a_stream_is_one_call_unless_that_would_reorder_a_tasks_tuples(start, tasks, calls):
+    code = """
+    class Subject(ColumnBolt):
+        def process_columns(self, batch):
+            assert list(batch.ids) == batch[0]
+            self.emit([batch[0]])
+    """
+    host = start("batched", code, inputs=[stream("A", {"x": "int"}), stream("B", {"x": "int"})])
+    parts = zip((0, 0, 1), tasks, ([1], [3, 5], [2, 4]))
+    groups = [{"input": i, "task": t, "count": len(x), "columns": [x]} for i, t, x in parts]
+    order = [0, 2, 1, 2, 1]
+    host.send({"command": "batch", "id": 1, "groups": groups, "order": order})
+    assert [values[0] for values in host.settle().values] == calls
+    assert (sorted(host.ids("ack")), len(host.all("worked"))) == ([1, 2, 3, 4, 5], 5)

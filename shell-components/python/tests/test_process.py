@@ -152,3 +152,15 @@ def test_ctrl_c_is_left_to_conch(start):
             os.kill(os.getpid(), signal.SIGINT)
     """
     assert start("batched", code).feed([0]).settle().ids("ack") == [1]
+
+
+def test_a_breakpoint_with_no_terminal_is_skipped(start, form):
+    code = """
+    class Subject(Bolt):
+        def process(self, tup):
+            breakpoint()
+    """
+    host = start(form, code).feed([1], [2]).settle()
+    (line,) = host.texts("log")
+    assert "child.py:5: it needs 'conch try' in a terminal" in line
+    assert host.ids("ack") == [1, 2]

@@ -92,7 +92,7 @@ def test_a_handler_that_emits_over_16_mib_streams(start):
 
 @pytest.mark.parametrize(
     "beside",
-    ["await asyncio.to_thread(self.finish)", "await asyncio.create_task(self.finish_async())"],
+    ["asyncio.to_thread(self.finish)", "self.finish_async()"],
 )
 @pytest.mark.parametrize("ending", ["await asyncio.sleep(60)", "1 / 0"])
 def test_the_work_of_another_thread_or_task_is_no_part_of_the_handler(start, beside, ending):
@@ -106,9 +106,16 @@ def test_the_work_of_another_thread_or_task_is_no_part_of_the_handler(start, bes
             self.ack(1)
         async def finish_async(self):
             self.finish()
+        async def later(self):
+            await self.go.wait()
+            await {beside}
         async def process(self, tup):
-            if tup.id == 2:
-                {beside}
+            if tup.id == 1:
+                self.go = asyncio.Event()
+                self.task = asyncio.create_task(self.later())
+            else:
+                self.go.set()
+                await self.task
                 {ending}
     """
     host = start("batched", code, units=True).feed([1], [2]).until("ack")

@@ -4,7 +4,7 @@ from .bolt import BatchingBolt, Bolt, TicklessBatchingBolt
 from .column_bolt import ColumnBolt
 from .columns import Columns
 from .component import Component
-from .exceptions import EmitError, SchemaMismatchError, StateError, StormWentAwayError
+from .exceptions import EmitError, Retry, SchemaMismatchError, StateError, StormWentAwayError
 from .runtime import stdio
 from .runtime.logs import StormHandler
 from .spout import ReliableSpout, Spout
@@ -20,6 +20,7 @@ __all__ = [
     "Component",
     "EmitError",
     "ReliableSpout",
+    "Retry",
     "SchemaMismatchError",
     "Spout",
     "StateError",

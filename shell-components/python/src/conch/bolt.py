@@ -26,6 +26,8 @@ class Bolt(Component):
     """Ack an input when its handler returns."""
     auto_fail = True
     """Fail an input when its handler raises. A stateful bolt always does."""
+    concurrency = 1
+    """How many calls of an `async def process` run at once."""
 
     _host_runner_class = BoltRunner
     _host_runner: BoltRunner

@@ -8,6 +8,10 @@ class StormWentAwayError(Exception):
         super().__init__("the host has gone away")
 
 
+class Retry(Exception):
+    """Raise this when the input is not at fault, as in an outage. It is tried again later."""
+
+
 class EmitError(ValueError):
     """An emit cannot be sent as it is. Only Storm's own host makes `emit` itself raise this."""
 

@@ -17,7 +17,7 @@ from .framing import Framing
 from .messages import Batch, Command, Refusal, Reply, Route, Run, Runs
 from .passed_on import PassedOn, thawed
 from .streams.handshake import Handshake
-from .streams.stream import Row
+from .streams.stream import Input, Row
 
 
 class BatchedCodec:
@@ -67,18 +67,34 @@ class BatchedCodec:
         return chain(map(next, map(parts.__getitem__, order))) if order else chain(*parts)
 
     def _runs(self, groups: Any, order: Any, ids: list[int]) -> Iterator[Run]:
-        """Cuts the inputs only where the stream changes, so the groups of several tasks merge."""
-        inputs = [group["input"] for group in groups]
+        """Gathers each stream's inputs. None overtakes a timer, or another from the same task."""
+        sources = [self._inputs[group["input"]] for group in groups]
         if len(groups) == 1:
-            yield Run(self._inputs[inputs[0]], ids, groups[0]["columns"])
+            yield Run(sources[0], ids, groups[0]["columns"])
             return
         order = order or _joined([n] * group["count"] for n, group in enumerate(groups))
+        # The places of each run's inputs, and the last run of each stream and of each task.
+        runs: list[list[int]] = []
+        of_source: dict[Input, int] = {}
+        of_task: dict[int, int] = {}
+        end, among_timers = 0, False
+        for source, stretch in groupby(order, sources.__getitem__):
+            numbers = list(stretch)
+            tasks = {groups[number]["task"] for number in set(numbers)}
+            if source.is_timer or among_timers:
+                of_source.clear()
+            among_timers = source.is_timer
+            if of_source.get(source, -1) < max(of_task.get(task, 0) for task in tasks):
+                of_source[source] = len(runs)
+                runs.append([])
+            of_task.update(dict.fromkeys(tasks, of_source[source]))
+            runs[of_source[source]] += range(end, end := end + len(numbers))
         rests = [list(map(iter, group["columns"])) for group in groups]
-        unused = iter(ids)
-        for input_, run in groupby(order, inputs.__getitem__):
-            source, origins = self._inputs[input_], list(map(rests.__getitem__, run))
+        for places in runs:
+            source = sources[order[places[0]]]
+            origins = list(map(rests.__getitem__, map(order.__getitem__, places)))
             columns = [list(map(next, map(itemgetter(n), origins))) for n in range(source.width)]
-            yield Run(source, list(islice(unused, len(origins))), columns)
+            yield Run(source, list(map(ids.__getitem__, places)), columns)
 
     def command(self, message: dict[str, Any]) -> Command:
         acks, fails = from_ranges(message.get("ack", ())), from_ranges(message.get("fail", ()))

@@ -12,7 +12,7 @@ from .streams.stream import Input, Output, Row
 
 
 class Run(NamedTuple):
-    """Inputs that follow one another on one stream, by column."""
+    """Inputs of one stream, in order, by column."""
 
     source: Input
     ids: Sequence[Any]

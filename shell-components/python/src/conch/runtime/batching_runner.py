@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..tuples import Tuple
 from .bolt_runner import BoltRunner
+from .calls import Call
 
 if TYPE_CHECKING:
     from ..bolt import BatchingBolt, TicklessBatchingBolt
@@ -50,7 +51,8 @@ class BatchingRunner(BoltRunner):
             outer, self._several = self._several, (self.held.among(ids), tups)
             self.emitter.work_on(self._several[0] or None)
             try:
-                self.handlers.finish(self.component.process_batch(key, list(tups)))
+                with self._calls.running(Call()):  # Any thread may ask for the batches.
+                    self.handlers.finish(self.component.process_batch(key, list(tups)))
                 self.emitter.work_on(None)
                 if self.component.auto_ack:
                     self._ack_all(tups)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections import deque
 from collections.abc import Iterable, Iterator
 from datetime import datetime
@@ -15,7 +16,8 @@ from ..protocol.streams.stream import TIMER_STREAM, raise_if_unreadable
 from ..protocol.streams.values import describe
 from ..tuples import Tuple
 from .emitter import CURRENT
-from .runner import Runner, is_overridden
+from .handlers import is_async
+from .runner import Runner, is_overridden, retry_reason
 from .session import Session
 from .timers import Timers, key_of
 from .unit_outbox import Aside, UnitOutbox
@@ -23,6 +25,9 @@ from .unit_outbox import Aside, UnitOutbox
 if TYPE_CHECKING:
     from ..bolt import Bolt
     from ..state.transactions import Transactions
+
+_MOST_CONCURRENCY = 100_000
+SETTLED_ANCHOR = "it has an anchor that was already acked or failed"
 
 
 class BoltRunner(Runner):
@@ -39,10 +44,29 @@ class BoltRunner(Runner):
     takes_columns = False
     component: Bolt
 
+    @classmethod
+    def of(cls, component: Any, session: Session) -> Runner:
+        concurrency, name = component.concurrency, type(component).__name__
+        if type(concurrency) is not int or not 1 <= concurrency <= _MOST_CONCURRENCY:
+            problem = f"must be an int from 1 to {_MOST_CONCURRENCY}"
+        elif concurrency == 1:
+            return cls(component, session)
+        elif cls is not BoltRunner:
+            problem = "a bolt that takes batches or columns runs one call at a time"
+        elif not is_async(component.process):
+            problem = f"{name}.process is not an 'async def', so its calls cannot overlap"
+        else:
+            from .concurrent_runner import ConcurrentRunner
+
+            return ConcurrentRunner(component, session)
+        sys.exit(f"conch: {name}.concurrency is {concurrency!r:.100}, but {problem}")
+
     def __init__(self, bolt: Bolt, session: Session) -> None:
         super().__init__(bolt, session)
         self.units = self.outbox if isinstance(self.outbox, UnitOutbox) else None
-        self._timers = Timers(self.handshake, self.outbox)
+        self._timers = Timers(self.handshake)
+        self._calls = self.handlers.calls
+        self._warned_of_stray = False
         # The id of the timer whose handler is running.
         self._firing: Any = None
         # While a handler of several inputs runs: their ids, and where they came from.
@@ -51,7 +75,9 @@ class BoltRunner(Runner):
         self._noted: list[Tuple] = []
         # Added to the number of inputs worked through, this gives the id of the one in hand.
         self._id_offset = 0
-        self.emit = self.emitter.compile_bolt_emit(bolt, self._emit_with_options)
+        self.emit = self.emitter.compile_bolt_emit(
+            bolt, self._emit_with_options, self._calls.in_plain_code
+        )
         if not is_overridden(bolt.emit):
             bolt.emit = self.emit  # type: ignore[method-assign]
 
@@ -62,8 +88,15 @@ class BoltRunner(Runner):
         if self.transactions:
             self.transactions.inputs_wait = self.inbox.has_batch
         super()._set_up()
+        if self.component.concurrency != self.concurrency:
+            name = type(self.component).__name__
+            sys.exit(f"conch: {name} sets concurrency too late: set it on the class or in __init__")
 
     def serve(self) -> None:
+        with self._calls.plain:
+            self._serve()
+
+    def _serve(self) -> None:
         while True:
             if (message := self._next_message()) is None:
                 continue
@@ -124,7 +157,7 @@ class BoltRunner(Runner):
                         acks.append(id_)
                     except KeyError:
                         pass  # The handler gave its own verdict.
-                elif calls_ack and bolt.auto_ack and not _is_timer(tup):
+                elif calls_ack and bolt.auto_ack and not is_timer(tup):
                     self.handlers.call(bolt.ack, tup)
             except Exception as error:
                 self._abandon(error, [tup])
@@ -162,7 +195,7 @@ class BoltRunner(Runner):
         """The slower way to a handler, for a batch that may hold more than ordinary inputs."""
         raise_if_unreadable(tup.values)
         self._noted = [tup._replace(values=None)]
-        if not _is_timer(tup):
+        if not is_timer(tup):
             return self.component.process(tup)
         *key, at = tup.values
         self._firing = tup.id
@@ -173,12 +206,21 @@ class BoltRunner(Runner):
         return self.give_verdict(tup, self.outbox.acks)
 
     def set_timer(self, at: datetime) -> None:
-        if self._several:
-            self._timers.set(at, *self._several)
-        elif self.transactions and self.transactions.on_input:
-            self._timers.set(at, [self._id_offset + self.outbox.worked], self._noted)
-        else:
-            self._timers.set(at, [], ())
+        with self._calls.current() as call:
+            inside = self._is_inside(call)
+            if inside and self._several:
+                entry = self._timers.emit(at, *self._several)
+            elif inside and self.transactions and self.transactions.on_input:
+                entry = self._timers.emit(at, [self._id_offset + self.outbox.worked], self._noted)
+            else:
+                entry = self._timers.emit(at, [], ())
+            self.outbox.emits += entry
+        self.outbox.attend()
+
+    def _is_inside(self, call: object) -> bool:
+        """Whether the caller, whose context has this call, is part of the running handler."""
+        loop = self.handlers.loop
+        return bool(call or self._calls.in_plain_code() or (loop and loop.runs_returned_task()))
 
     def _note_applied(self, transactions: Transactions, id_: Any) -> None:
         """The handler has changed the state, and left its input held."""
@@ -192,14 +234,25 @@ class BoltRunner(Runner):
         elif self.units:
             self.units.drop([tup.id for tup in tups], self.held)
         try:
-            self._survive(error, shown or (tups[0] if len(tups) == 1 else tups[:10]))
+            self._survive(
+                error, shown or (tups[0] if len(tups) == 1 else tups[:10]), self._ids_of(tups)
+            )
         finally:
-            if self.component.auto_fail or self.handshake.stateful:
+            if self._fails_after(error):
                 for tup in tups:
-                    if _is_timer(tup):
+                    if is_timer(tup):
                         self.give_verdict(tup, self.outbox.fails)
                     else:
                         self.handlers.call(self.component.fail, tup)
+
+    def _ids_of(self, tups: list[Any]) -> list[Any]:
+        """Takes tuples or ids, and leaves out ticks."""
+        if tups and isinstance(tups[0], Tuple):
+            return [tup.id for tup in tups if not self.component.is_tick(tup)]
+        return tups
+
+    def _fails_after(self, error: Exception) -> bool:
+        return self.component.auto_fail or self.handshake.stateful or bool(retry_reason(error))
 
     def _in_turn(self, work: Callable[..., object], *args: Any) -> None:
         if self.units:
@@ -211,35 +264,66 @@ class BoltRunner(Runner):
     def _emit_with_options(
         self, tup: Any, stream: str | None, anchors: Any, task: int | None, need_task_ids: bool
     ) -> list[int] | None:
-        if anchors is None:
-            tag: Any = CURRENT if self.component.auto_anchor else self._firing
+        if self._calls.in_plain_code():
+            return self._emit_from(True, tup, stream, anchors, task, need_task_ids)
+        with self._calls.current() as call:
+            if self._is_inside(call):
+                return self._emit_from(True, tup, stream, anchors, task, need_task_ids)
+        return self._emit_from(False, tup, stream, anchors, task, need_task_ids)
+
+    def _emit_from(
+        self,
+        inside: bool,
+        tup: Any,
+        stream: str | None,
+        anchors: Any,
+        task: int | None,
+        need_task_ids: bool,
+    ) -> list[int] | None:
+        firing = self._firing if inside else None
+        if anchors is None and inside:
+            tag: Any = CURRENT if self.component.auto_anchor else firing
+        elif anchors is None:
+            tag = None
+            self._note_stray()
         else:
-            tag = []
-            for anchor in [anchors] if isinstance(anchors, (Tuple, str)) else anchors:
-                id_ = anchor.id if isinstance(anchor, Tuple) else anchor
-                if type(id_) is not self.codec.id_type:
-                    raise TypeError(f"an anchor is an input Tuple or its id, not {describe(id_)}")
-                if not self.handshake.offered and id_ not in self.held:
-                    raise EmitError(f"cannot anchor to input {id_}: it has been acked or failed")
-                tag.append(id_)
+            tag = self._anchor_ids(anchors)
             if self.handshake.stateful and self.transactions:
                 if not self.transactions.can_anchor_to(tag):
-                    error = EmitError("it has an anchor that was already acked or failed")
-                    self.emitter.refuse(stream, error, tag)
+                    self.emitter.refuse(stream, EmitError(SETTLED_ANCHOR), tag)
                     return [] if need_task_ids else None
-            if self._firing and self._firing not in tag:
-                tag.append(self._firing)
+            if firing and firing not in tag:
+                tag.append(firing)
             tag = tag or None
-        if self.units and tag is not CURRENT and not (tag and self.emitter.current in tag):
-            if self._is_beside_a_handler(self.units):
-                tag = Aside(tag or ())
+        if self.units and not inside and not (tag and self.emitter.current in tag):
+            tag = Aside(tag or ())
         if need_task_ids:
             return self.emitter.emit(tup, stream, tag, task, True)
         return self.emitter.senders[stream if task is None else (stream, task)](tup, tag)
 
-    def _is_beside_a_handler(self, units: UnitOutbox) -> bool:
-        loop = self.handlers.loop
-        return not units.is_own_thread() or (loop is not None and loop.runs_another_task())
+    def _anchor_ids(self, anchors: Any) -> list[Any]:
+        ids = []
+        for anchor in [anchors] if isinstance(anchors, (Tuple, str)) else anchors:
+            id_ = anchor.id if isinstance(anchor, Tuple) else anchor
+            if type(id_) is not self.codec.id_type:
+                raise TypeError(f"an anchor is an input Tuple or its id, not {describe(id_)}")
+            if not self.handshake.offered and id_ not in self.held:
+                raise EmitError(f"cannot anchor to input {id_}: it has been acked or failed")
+            ids.append(id_)
+        return ids
+
+    def _has_input_in_hand(self) -> bool:
+        return self.emitter.current is not None
+
+    def _note_stray(self) -> None:
+        """The user may think that this emit is anchored, as in a pool that a handler joins."""
+        if self.component.auto_anchor and self._has_input_in_hand() and not self._warned_of_stray:
+            self._warned_of_stray = True
+            self.component.log(
+                "An emit from a thread, task or callback outside the handler has no anchor: "
+                "give it anchors=[tup], or anchors=[] if it needs none",
+                "warn",
+            )
 
     def give_verdict(self, tup: Any, verdicts: list[Any]) -> None:
         """Adds an input to the outbox's acks or fails, unless it has had its verdict."""
@@ -270,7 +354,7 @@ class BoltRunner(Runner):
             self.handlers.call(self.component.fail, id_)
 
 
-def _is_timer(tup: Any) -> bool:
+def is_timer(tup: Any) -> bool:
     return isinstance(tup, Tuple) and tup.stream == TIMER_STREAM and tup.component == "__system"
 
 

@@ -12,7 +12,7 @@ from ..protocol.messages import Batch, Run
 from ..protocol.streams.stream import raise_if_unreadable
 from ..tuples import Tuple
 from .bolt_runner import BoltRunner
-from .runner import is_overridden
+from .runner import is_overridden, retry_reason
 
 if TYPE_CHECKING:
     from ..column_bolt import ColumnBolt
@@ -25,20 +25,32 @@ class ColumnRunner(BoltRunner):
     # The inputs of the call that is running.
     _ids: list[Any] | None = None
     _warned = False
+    # While runs are out of the inputs' order: how many are done, and cannot count as worked yet.
+    _uncounted: int | None = None
 
     def emit_columns(self, columns: Any, stream: str | None, rows: Any) -> None:
+        with self._calls.current() as call:
+            inside = self._is_inside(call)
+            if rows is not None and not inside:
+                raise EmitError("only the handler of a batch can give rows, not another thread")
+            if not inside:
+                self._note_stray()
+            self._emit_columns(columns, stream, rows, inside)
+
+    def _emit_columns(self, columns: Any, stream: str | None, rows: Any, inside: bool) -> None:
+        ids = self._ids if inside else None
         names = list(columns.keys()) if hasattr(columns, "keys") else None
         lists = list(map(as_list, columns if names is None else map(columns.__getitem__, names)))
-        anchors = self._ids if rows is None else self._ids_at(as_list(rows))
+        anchors = ids if rows is None else self._ids_at(as_list(rows))
         if anchors is None:
             anchors = [None] * len(lists[0] if lists else ())
         for name, column in zip(names or range(len(lists)), lists):
             if len(column) != len(anchors):
-                of = "rows" if rows is not None else "the batch" if self._ids else "the first"
+                of = "rows" if rows is not None else "the batch" if ids else "the first"
                 raise EmitError(
                     f"column {name!r} has {len(column)} values, but {of} has {len(anchors)}"
                 )
-        if self._firing:
+        if self._firing and inside:
             anchors = [self._firing] * len(anchors)
         elif not self.component.auto_anchor:
             anchors = [None] * len(anchors)
@@ -57,8 +69,12 @@ class ColumnRunner(BoltRunner):
     def _work_through(self, batch: Batch) -> None:
         if batch.is_tick:
             return super()._work_through(batch)
-        for run in batch.runs:
+        runs = list(batch.runs)
+        in_order = len(runs) == 1 or all(a.ids[-1] < b.ids[0] for a, b in zip(runs, runs[1:]))
+        self._uncounted = None if in_order else 0
+        for run in runs:
             if run.source.is_timer:
+                self._count_the_rest()
                 timers = [
                     Tuple(id_, run.source.component, run.source.name, -1, values)
                     for id_, values in zip(run.ids, zip(*run.columns))
@@ -67,6 +83,18 @@ class ColumnRunner(BoltRunner):
             else:
                 self.held.recent.update(run.ids)
                 self._try(run, batch.readable)
+        self._count_the_rest()
+
+    def _commit(self, size: int) -> None:
+        assert self.transactions
+        if self._uncounted is not None:
+            self._uncounted, size = self._uncounted + size, 0
+        self.transactions.commit(size)
+
+    def _count_the_rest(self) -> None:
+        if self._uncounted and self.transactions:
+            self.transactions.commit(self._uncounted)
+            self._uncounted = 0
 
     def _try(self, run: Run, readable: bool) -> bool:
         """Works through the inputs, and returns whether none of them raised by itself."""
@@ -80,13 +108,13 @@ class ColumnRunner(BoltRunner):
         except StormWentAwayError:
             raise
         except Exception as error:
-            if size == 1:
+            if size == 1 or retry_reason(error):
                 self._abandon(error, list(run.ids), Columns(run))
-                transactions.commit(size)
+                self._commit(size)
                 return False
             problem = repr(error)
         else:
-            transactions.commit(size)
+            self._commit(size)
             return True
         transactions.undo()
         halves = [self._try(run.part(*ends), readable) for ends in _halves(size)]

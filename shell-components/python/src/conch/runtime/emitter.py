@@ -60,7 +60,7 @@ class Emitter:
         self._asking = threading.Lock()
 
     def compile_bolt_emit(
-        self, bolt: object, with_options: Callable[..., Any]
+        self, bolt: object, with_options: Callable[..., Any], in_plain_code: Callable[[], bool]
     ) -> Callable[..., list[int] | None]:
         """A bolt's whole `emit`. With no options, it is the default stream's sender itself."""
         route, slow = self._route_and_slow_sender(None, None)
@@ -69,7 +69,7 @@ class Emitter:
             flat, self._units.flat.route = True, self._column_route(route)
         # As globals these cost a call nothing, unlike the variables of a closure.
         names = {"route": route, "slow": slow, "bolt": bolt, "with_options": with_options}
-        names.update(senders=self.senders, tag=CURRENT)
+        names.update(senders=self.senders, tag=CURRENT, in_plain_code=in_plain_code)
         return self._compile(quick_emit.BOLT_EMIT, route, flat, **names)()  # type: ignore[no-any-return]
 
     def work_on(self, tag: Any) -> None:
@@ -141,6 +141,14 @@ class Emitter:
         if outbox.asleep or len(outbox.emits) > outbox.room:
             outbox.attend()
         return [task] if need_task_ids and task is not None else None
+
+    def written(
+        self, tup: Any, stream: str | None, tag: Any, task: int | None
+    ) -> tuple[Route, Row, Any]:
+        """An emit as an entry, for the caller to queue. Raises EmitError."""
+        tup, stream = self.untyped(tup, stream)
+        route = self.route(stream, task)
+        return route, self._written(route, tup, tag), tag
 
     def _written(self, route: Route, tup: Any, tag: Any) -> Row:
         row = route.output.write(tup)
@@ -239,6 +247,10 @@ class Emitter:
             return [] if route.refused else self._inbox.task_ids()
 
     def refuse(self, stream: str | None, error: EmitError, tag: Any) -> None:
+        self._outbox.refuse(self.refusal(stream, error, tag))
+
+    def refusal(self, stream: str | None, error: EmitError, tag: Any) -> Refusal:
+        """Raises EmitError under Storm's own host, which takes none."""
         stream = getattr(error, "stream", None) or stream
         try:
             name = self._handshake.output(stream).stream
@@ -246,8 +258,7 @@ class Emitter:
             name = str(stream or "default")
         if not self._handshake.offered:
             raise EmitError(f"cannot emit to stream '{name}': {error}") from None
-        tag = self.current if tag is CURRENT else tag
-        self._outbox.refuse(Refusal(name, str(error), tag))
+        return Refusal(name, str(error), self.current if tag is CURRENT else tag)
 
 
 def _weight_of_column(values: list[Any]) -> int:

@@ -6,6 +6,8 @@ from collections.abc import Iterable
 from types import AsyncGeneratorType, CoroutineType, GeneratorType
 from typing import TYPE_CHECKING, Any, Callable
 
+from .calls import Calls
+
 if TYPE_CHECKING:
     from .loop import EventLoop
 
@@ -21,6 +23,7 @@ class Handlers:
 
     def __init__(self) -> None:
         self.loop: EventLoop | None = None
+        self.calls = Calls()
 
     def prepare(self, component: object, names: Iterable[str]) -> None:
         """Raises TypeError for a handler that a call would not run."""
@@ -31,24 +34,19 @@ class Handlers:
                     f"{type(component).__name__}.{name} is a generator, so calling it would run "
                     "none of it; use self.emit(...) in place of yield"
                 )
-            if _is_async(handler):
+            if is_async(handler):
                 self.started_loop().make_current()
 
     def started_loop(self) -> EventLoop:
         if self.loop is None:
             from .loop import EventLoop
 
-            self.loop = EventLoop()
+            self.loop = EventLoop(self.calls)
         return self.loop
 
     def finish(self, result: Any) -> Any:
         """Takes what a handler returned, awaits it if it is awaitable, and returns its value."""
-        if isinstance(result, _LAZY):
-            raise TypeError(
-                f"the handler returned a lazy {type(result).__name__}, which nothing would run; "
-                "use self.emit(...) in a loop"
-            )
-        if not hasattr(type(result), "__await__"):
+        if not is_awaitable(result):
             return result
         value = self.started_loop().run(result)
         return self.finish(value) if isinstance(value, (CoroutineType, *_LAZY)) else value
@@ -62,7 +60,24 @@ class Handlers:
 
     def cannot_await(self, handler: object) -> bool:
         """Whether the handler is async, and the loop is not free to run it now."""
-        return self.loop is not None and self.loop.is_busy() and _is_async(handler)
+        return self.loop is not None and self.loop.is_busy() and is_async(handler)
+
+
+async def finished(result: Any) -> None:
+    """As `Handlers.finish`, within the event loop."""
+    while is_awaitable(result):
+        result = await result
+        if not isinstance(result, (CoroutineType, *_LAZY)):
+            return
+
+
+def is_awaitable(result: object) -> bool:
+    if isinstance(result, _LAZY):
+        raise TypeError(
+            f"the handler returned a lazy {type(result).__name__}, which nothing would run; "
+            "use self.emit(...) in a loop"
+        )
+    return hasattr(type(result), "__await__")
 
 
 def is_unfinished(result: object) -> bool:
@@ -70,9 +85,9 @@ def is_unfinished(result: object) -> bool:
     return isinstance(result, _LAZY) or hasattr(type(result), "__await__")
 
 
-def _is_async(handler: object) -> bool:
+def is_async(handler: object) -> bool:
     wrapped = getattr(handler, "__wrapped__", None)
-    return bool(_flags(handler) & _COROUTINE) or (wrapped is not None and _is_async(wrapped))
+    return bool(_flags(handler) & _COROUTINE) or (wrapped is not None and is_async(wrapped))
 
 
 def _flags(handler: object) -> int:

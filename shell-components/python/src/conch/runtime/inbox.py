@@ -43,6 +43,10 @@ class Inbox:
         if loop is None or loop.run_until_readable(self._fd, timeout):
             self._advance(self.waiting)
 
+    def can_poll(self) -> bool:
+        """Whether `wait` runs the event loop until there is input. If not, it blocks in a read."""
+        return self._fd is not None
+
     def has_batch(self) -> bool:
         """Whether the next message is here already, and holds inputs."""
         with suppress(StormWentAwayError):  # The next read finds that again.

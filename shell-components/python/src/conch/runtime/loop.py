@@ -10,16 +10,20 @@ import asyncio
 import os
 import threading
 from collections import deque
-from collections.abc import Awaitable, Iterator
+from collections.abc import Awaitable, Coroutine, Iterator
 from contextlib import contextmanager
 from typing import Any, Callable
 
+from .calls import Calls
 from .tasks import finish_tasks
 from .tuning import is_readable
 
+_CLEAN_UP_SECS = 1.0
+
 
 class EventLoop:
-    def __init__(self) -> None:
+    def __init__(self, calls: Calls) -> None:
+        self._calls = calls
         self._loop = asyncio.new_event_loop()
         self._thread = threading.get_ident()
         self._idle = False
@@ -34,9 +38,20 @@ class EventLoop:
     def is_busy(self) -> bool:
         return self._loop.is_running() or threading.get_ident() != self._thread
 
-    def runs_another_task(self) -> bool:
-        """Whether the caller is a task, and not that of the handler being awaited."""
-        return asyncio.current_task(self._loop) not in (None, self._handler)
+    def runs_returned_task(self) -> bool:
+        """Whether the caller is a task that a plain handler has returned, alone or gathered."""
+        if self._handler is None or threading.get_ident() != self._thread:
+            return False
+        tasks = getattr(self._handler, "_children", [self._handler])
+        return asyncio.current_task(self._loop) in tasks
+
+    def start(self, coroutine: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
+        return self._loop.create_task(coroutine)
+
+    def use_default_executor(self, executor: Any) -> None:
+        """Unless the component has chosen or used one already."""
+        if getattr(self._loop, "_default_executor", None) is None:
+            self._loop.set_default_executor(executor)
 
     def run(self, awaitable: Awaitable[Any]) -> Any:
         if self.is_busy():
@@ -45,7 +60,7 @@ class EventLoop:
                 "async handler, or on another thread"
             )
         try:
-            with _outside_other_loops():
+            with _outside_other_loops(), self._calls.in_loop(), self._calls.awaiting():
                 self._handler = asyncio.ensure_future(awaitable, loop=self._loop)
                 value = self._loop.run_until_complete(self._handler)
         except asyncio.CancelledError as error:  # It is no Exception, so would end the process.
@@ -54,6 +69,14 @@ class EventLoop:
             self._handler = None
         self.run_deferred()
         return value
+
+    def cancel(self, task: asyncio.Future[Any] | None) -> None:
+        """Cancels a handler, and lets it clean up."""
+        if task and task.cancel():
+            with _outside_other_loops():
+                self._loop.run_until_complete(asyncio.wait([task], timeout=_CLEAN_UP_SECS))
+        if task and task.done() and not task.cancelled():
+            task.exception()  # Or asyncio would log it.
 
     def defer(self, work: Callable[[], object]) -> None:
         """Has the component's thread do this as soon as the loop is free."""
@@ -66,17 +89,17 @@ class EventLoop:
 
     def wake(self) -> None:
         """Ends `run_until_readable`, from any thread."""
-        self._loop.call_soon_threadsafe(self._stop_if_idle)
+        self._loop.call_soon_threadsafe(self.stop_if_idle)
 
     def run_until_readable(self, fd: int | None, timeout: float | None) -> bool:
         """Runs the tasks at least once. Returns False if it was woken, or the time was up."""
         if fd is None or self._deferred or is_readable(fd):
-            self._run_for(0)
+            self.run_for(0)
         else:
-            self._loop.add_reader(fd, self._stop_if_idle)
+            self._loop.add_reader(fd, self.stop_if_idle)
             os.set_blocking(fd, True)  # uvloop changes that.
             try:
-                self._run_for(timeout)
+                self.run_for(timeout)
             finally:
                 self._loop.remove_reader(fd)
         return fd is None or is_readable(fd)
@@ -93,18 +116,19 @@ class EventLoop:
         finally:
             self._loop.close()
 
-    def _run_for(self, secs: float | None) -> None:
-        timer = None if secs is None else self._loop.call_later(secs, self._stop_if_idle)
+    def run_for(self, secs: float | None) -> None:
+        """Runs the tasks for this long, or until `stop_if_idle`."""
+        timer = None if secs is None else self._loop.call_later(secs, self.stop_if_idle)
         self._idle = True
         try:
-            with _outside_other_loops():
+            with _outside_other_loops(), self._calls.in_loop():
                 self._loop.run_forever()
         finally:
             self._idle = False
             if timer:
                 timer.cancel()
 
-    def _stop_if_idle(self) -> None:
+    def stop_if_idle(self) -> None:
         if self._idle:
             self._loop.stop()
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import threading
 import time
+from contextlib import AbstractContextManager
 from typing import Any
 
 from ..protocol.framing import Framing
@@ -139,6 +140,14 @@ class Outbox:
 
     def error(self, text: str) -> None:
         self._send_text({"command": "error", "msg": text})
+
+    def retry(self, reason: str, ids: list[Any]) -> None:
+        """Says that these inputs, whose fails follow, are not at fault."""
+        self._send_text({"command": "error", "msg": reason, "retry": ids})
+
+    def paused(self) -> AbstractContextManager[object]:
+        """What is added within this leaves together."""
+        return self._writing
 
     def send(self, message: dict[str, Any]) -> None:
         self._write(self.framing.frame(message))

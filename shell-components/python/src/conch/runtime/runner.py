@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import logging
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any, Callable
 
-from ..exceptions import StormWentAwayError
+from ..exceptions import Retry, StormWentAwayError
 from ..protocol import redaction
 from ..protocol.messages import Refusal
 from ..protocol.streams.tables import Tables, read_tables
@@ -35,9 +35,25 @@ def is_overridden(method: object) -> bool:
     return getattr(method, "__func__", None) not in _FORWARDERS
 
 
+def retry_reason(error: BaseException) -> str | None:
+    """None unless it is a Retry, or a group of nothing else, as from an `asyncio.TaskGroup`."""
+    if isinstance(error, Retry):
+        cause = error.args[0] if error.args else error.__cause__
+        return str(error) or (type(cause).__name__ if cause else "no reason was given")
+    if sys.version_info >= (3, 11) and isinstance(error, BaseExceptionGroup):  # noqa: F821
+        reasons = list(map(retry_reason, error.exceptions))
+        return None if None in reasons else reasons[0]
+    return None
+
+
 class Runner:
     role = "component"
     handler_names: tuple[str, ...] = ("initialize", "close")
+    concurrency = 1
+
+    @classmethod
+    def of(cls, component: Any, session: Session) -> Runner:
+        return cls(component, session)
 
     def __init__(self, component: Component, session: Session) -> None:
         self.component = component
@@ -50,7 +66,9 @@ class Runner:
             self.handlers.prepare(component, self.handler_names)
         except TypeError as error:
             sys.exit(f"conch: {error}")
-        self.codec, self.outbox, self.emitter = session.open(self.role == "spout", self.withholds())
+        self.codec, self.outbox, self.emitter = session.open(
+            self.role == "spout", self.withholds(), self.concurrency == 1
+        )
         self.tables = Tables()
         # A bolt's inputs with no verdict yet. Storm's own host dies on a second one.
         self.held = HeldIds()
@@ -109,6 +127,10 @@ class Runner:
         """Works through the host's messages, until StormWentAwayError."""
         raise NotImplementedError
 
+    def interrupter(self) -> Callable[[], None] | None:
+        """What another thread calls, again and again, once the host's messages have ended."""
+        return None
+
     def close(self) -> bool:
         """Returns whether all went well."""
         self.outbox.close()
@@ -134,9 +156,9 @@ class Runner:
         """Runs handlers. What they leave unfinished, as by `sys.exit`, is undone."""
         if transactions := self.transactions:
             with transactions.turn(self._survive):
-                self._check_state_attribute(transactions)
+                self._check_state_attribute(transactions.state)
                 work(*args)
-                self._check_state_attribute(transactions)
+                self._check_state_attribute(transactions.state)
         else:
             work(*args)
 
@@ -145,8 +167,8 @@ class Runner:
         if self.transactions:
             self.transactions.settle()
 
-    def _check_state_attribute(self, transactions: Transactions) -> None:
-        if self.handshake.stateful and self.component.state is not transactions.state:
+    def _check_state_attribute(self, state: object) -> None:
+        if self.handshake.stateful and self.component.state is not state:
             sys.exit(
                 f"conch: {type(self.component).__name__} assigns to self.state, which would not be "
                 "saved; change it in place, as with self.state.clear() or self.state.update(...)"
@@ -181,10 +203,12 @@ class Runner:
         except Exception as error:
             self._survive(error)
 
-    def _survive(self, error: Exception, tup: Any = None) -> None:
-        """Reports a handler's exception, and returns if the component is to carry on."""
+    def _survive(self, error: Exception, tup: Any = None, ids: Sequence[Any] = ()) -> None:
+        """Reports the exception of a handler of `ids`. Returns if the component is to carry on."""
         if isinstance(error, StormWentAwayError):
             raise error
+        if (reason := retry_reason(error)) is not None:
+            return self.outbox.retry(reason, self.held.among(ids))
         self.on_exception(error)
         self.component.raise_exception(error, tup)
         if self.component.exit_on_exception:

@@ -24,7 +24,9 @@ class Session:
         self.handshake = Handshake(self.inbox.message(), framing.binary)
         self._framing, self._sink = framing, sink
 
-    def open(self, is_spout: bool, withholds: bool) -> tuple[Codec, Outbox, Emitter]:
+    def open(
+        self, is_spout: bool, withholds: bool, one_at_a_time: bool
+    ) -> tuple[Codec, Outbox, Emitter]:
         """Makes the way to the host. If it `withholds`, only whole handlers are sent."""
         handshake = self.handshake
         outbox_class: type[Outbox] = Outbox
@@ -35,7 +37,7 @@ class Session:
 
             outbox_class = CommittingOutbox
             emitter_class = CheckingEmitter if handshake.stateful else Emitter
-        elif handshake.units and not is_spout:
+        elif handshake.units and one_at_a_time and not is_spout:
             outbox_class = UnitOutbox
         form = BatchedCodec if handshake.batched else ClassicCodec
         codec = form(self._framing, handshake, is_spout)

@@ -29,15 +29,16 @@ def run(component: Component, source: Any, sink: Any) -> None:
             tune_process(stdio.input.fileno(), stdio.output.fileno())
             source, sink = stdio.input if source in (None, sys.stdin) else source, stdio.output
         session = Session(framing, source or sys.stdin, sink)
-        runner = component._host_runner_class(component, session)
+        runner = component._host_runner_class.of(component, session)
         handshake, outbox = runner.handshake, runner.outbox
         component.pid = os.getpid()
         open(os.path.join(handshake.pid_dir, str(component.pid)), "w").close()
-        outbox.send(handshake.answer(component.pid))
+        outbox.send(handshake.answer(component.pid, runner.concurrency))
         outbox.start()
         if stdio:
             stdio.stop_timeout_secs = handshake.stop_timeout_secs
             stdio.log_output(outbox.log, host_drains_stderr=handshake.offered)
+            stdio.on_hang_up = runner.interrupter()
         capture = runner.configure()
         capture.keep_attached()
         try:

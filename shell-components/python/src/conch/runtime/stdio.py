@@ -13,11 +13,13 @@ import time
 from typing import IO, Callable
 
 from ..protocol.streams.handshake import STOP_TIMEOUT_SECS
-from . import detection
+from . import debugger, detection
 from .logs import LogLines
 
 # How long a process that has failed may take to end, and how long one outlasts the host's patience.
 _GRACE_SECS = 1.0
+# How long a spout's call has to end by itself after a hang-up, and then to clean up.
+_INTERRUPT_SECS = 0.25
 
 _real_stdout: int | None = None
 _early_output: IO[bytes] | None = None
@@ -43,6 +45,7 @@ def guard_stdout() -> None:
 
 def _become_child() -> None:
     os.environ[detection.TAKEN] = "1"
+    debugger.install()
     # A terminal signals the whole process group, and the host still has tuples to finish.
     if "CONCH_FRAMING" in os.environ:
         _on_ctrl_c(lambda *_: None)  # Subprocesses would inherit SIG_IGN.
@@ -83,6 +86,7 @@ class StandardStreams:
         self._stderr = os.dup(2)
         self._printed: LogLines | None = None
         self.stop_timeout_secs = STOP_TIMEOUT_SECS
+        self.on_hang_up: Callable[[], None] | None = None
         _point_at_nothing(0)
         if _early_output is None:
             os.dup2(2, 1)
@@ -129,7 +133,14 @@ class StandardStreams:
         poll.register(self.input, select.POLLHUP | getattr(select, "POLLRDHUP", 0))
         poll.register(self.output, select.POLLERR)
         poll.poll()
+        _start(self._keep_telling_of_hang_up)
         self._exit_soon(orderly=True)
+
+    def _keep_telling_of_hang_up(self) -> None:
+        while True:
+            time.sleep(_INTERRUPT_SECS)
+            if self.on_hang_up:
+                self.on_hang_up()
 
     def _exit_soon(self, orderly: bool) -> None:
         """For a host that does not kill. It comes a little later than one that does."""

@@ -9,28 +9,25 @@ from typing import Any
 from ..exceptions import StateError
 from ..protocol.messages import Route
 from ..protocol.streams.handshake import Handshake
-from ..protocol.streams.stream import TIMER_STREAM, Column, Output
+from ..protocol.streams.stream import TIMER_STREAM, Column, Output, Row
 from ..protocol.streams.values import describe
-from .outbox import Outbox
 
 
 class Timers:
-    def __init__(self, handshake: Handshake, outbox: Outbox) -> None:
-        self._handshake, self._outbox = handshake, outbox
+    def __init__(self, handshake: Handshake) -> None:
+        self._handshake = handshake
         self._offered = any(source.is_timer for source in handshake.inputs)
         columns = [Column("at", ["at"], "timestamp")]
         output = Output(TIMER_STREAM, TIMER_STREAM, columns, handshake.types)
         self._route = Route(output, None, False)
-        groupings = handshake.context.get("source->stream->grouping", {})
         # The inputs that reach every task, and so have no key.
         self.keyless = {
             (source.component, source.name)
             for source in (handshake.inputs if handshake.state_key else ())
-            if groupings.get(source.component, {}).get(source.stream, {}).get("type")
-            not in (None, "FIELDS")
+            if handshake.grouping(source).get("type") not in (None, "FIELDS")
         }
 
-    def set(self, at: datetime, ids: list[Any], inputs: Iterable[Any]) -> None:
+    def emit(self, at: datetime, ids: list[Any], inputs: Iterable[Any]) -> tuple[Route, Row, Any]:
         """`ids` are what the running handler works on. `inputs` say where those came from."""
         if not isinstance(at, datetime):
             raise TypeError(f"set_timer takes a datetime, not {describe(at)}")
@@ -49,9 +46,7 @@ class Timers:
             )
         if self.keyless and any((each.component, each.stream) in self.keyless for each in inputs):
             raise StateError("set_timer needs a current key: this input is not grouped by fields")
-        row = self._route.output.write([at])
-        self._outbox.emits += (self._route, row, ids[0] if len(ids) == 1 else list(ids))
-        self._outbox.attend()
+        return self._route, self._route.output.write([at]), ids[0] if len(ids) == 1 else list(ids)
 
 
 def key_of(columns: Any) -> Any:

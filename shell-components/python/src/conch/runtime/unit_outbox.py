@@ -16,8 +16,8 @@ from .flat_emits import FlatEmits
 from .outbox import MOST_EMITS, Outbox
 
 # A handler's emits stream once they are larger than this. A small one counts as its memory.
-_MOST_UNIT_BYTES = 16 << 20
-_EMIT_BYTES = 64
+MOST_UNIT_BYTES = 16 << 20
+EMIT_BYTES = 64
 # How often the host hears that a handler is still emitting, and so is not hung.
 _SIGN_OF_LIFE_SECS = 0.1
 
@@ -129,11 +129,11 @@ class UnitOutbox(Outbox):
             if worked != self.done[0]:
                 size = counted = 0
             end = len(emits)
-            if sent + counted < end and size <= _MOST_UNIT_BYTES:
+            if sent + counted < end and size <= MOST_UNIT_BYTES:
                 rows = self.flat.rows(sent + counted, end)[1::3]
-                size += sum(max(weight_of(row), _EMIT_BYTES) for row in rows)
+                size += sum(max(weight_of(row), EMIT_BYTES) for row in rows)
             self._large = (self.done[0], size, end - sent)
-            if size > _MOST_UNIT_BYTES:
+            if size > MOST_UNIT_BYTES:
                 self.flush_all()
             self.room, self._weight = len(emits) + 3 * MOST_EMITS, 0
 

@@ -164,8 +164,11 @@ class State(MutableMapping[Any, Any]):
             held = self._keys.parts(prefix)
         except BadValue as bad:
             raise _error(prefix, bad) from None
+        return [(key, self[key]) for key in map(spelt, self._keys_under(held))]
+
+    def _keys_under(self, prefix: tuple[Any, ...]) -> list[Any]:
         self._prefixes = self._prefixes or Prefixes(self._saved)
-        return [(key, self[key]) for key in map(spelt, self._prefixes.under(held))]
+        return self._prefixes.under(prefix)
 
     def _put(self, key: Any, value: Any) -> None:
         """Sets or removes a saved value, and notes no change."""

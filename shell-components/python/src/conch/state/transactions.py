@@ -107,7 +107,7 @@ class Transactions:
                 raise StateError(OUTSIDE_HANDLERS)
 
     def _report_stray(self, refusal: Refusal) -> None:
-        self._outbox.error(str(_refused(refusal)))
+        self._outbox.error(str(refused(refusal)))
         self._fail_anchors(refusal)
 
     def can_anchor_to(self, ids: list[int]) -> bool:
@@ -137,7 +137,7 @@ class Transactions:
         """Saves what was changed in place, or raises StateError, or EmitError for a refusal."""
         outbox = self._outbox
         if outbox.stateful and outbox.refusals:
-            raise _refused(outbox.refusals[0])
+            raise refused(outbox.refusals[0])
         outbox.weigh(self._settle_state())
 
     def _settle_state(self) -> int:
@@ -203,5 +203,5 @@ class Transactions:
         del outbox.applied[applied:]
 
 
-def _refused(refusal: Refusal) -> EmitError:
+def refused(refusal: Refusal) -> EmitError:
     return EmitError(f"refused an emit on stream '{refusal.stream}': {refusal.reason}")

@@ -6,7 +6,7 @@ import itertools
 import logging
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime, timedelta
-from typing import Any, Callable, TypeVar, cast
+from typing import Any, Callable, TypeVar
 
 from ..bolt import Bolt
 from ..component import Component
@@ -17,6 +17,7 @@ from ..protocol.streams.checks import check_row
 from ..protocol.streams.handshake import Handshake
 from ..protocol.streams.tables import Table
 from ..protocol.streams.values import BadValue
+from ..runtime.batching_runner import TicklessRunner
 from ..runtime.bolt_runner import BoltRunner
 from ..runtime.emitter import Emitter
 from ..runtime.session import Session
@@ -61,10 +62,11 @@ class _Driver:
         self.emits = host.emits
         self.logs = host.logs
         self.errors = host.errors
+        self.retries = host.retries
         self.metrics = host.metrics
         self._closed = False
         session = Session(framing_named("json"), host, host)
-        self._runner = component._host_runner_class(component, session)
+        self._runner = component._host_runner_class.of(component, session)
         self._runner.on_exception = host.exceptions.append
         self._capture = self._runner.configure()
         self._runner.tables.update(tables or {})
@@ -130,7 +132,7 @@ class _Driver:
 
 
 class BoltDriver(_Driver):
-    """Starts a bolt, and gives it tuples and ticks. `acked` and `failed` list the inputs' ids."""
+    """Starts a bolt, and gives it tuples and ticks. `acked`, `failed` and `retried` list ids."""
 
     def __init__(
         self,
@@ -167,12 +169,16 @@ class BoltDriver(_Driver):
             types = _key_types(self._key, streams)
             offer["state"] = {"key": types}
             offer["inputs"].insert(-1, {**declared.timers(types), "component": "__system"})
+            grouping = {"type": "FIELDS", "fields": self._key}
+            groupings = dict.fromkeys(sources, {each["stream"]: grouping for each in streams})
+            context = {"source->stream->grouping": groupings, **(context or {})}
         super().__init__(bolt, offer, conf, context, tables, task_ids, raises, state)
         self._clock = clock = self._host.clock
         clock.now, clock.ttl = _aware(time), ttl
         clock.changed_at = dict.fromkeys(clock.changed_at, time)
         self.acked = self._host.acked
         self.failed = self._host.failed
+        self.retried = self._host.retried
         self._sources = sources
         self._ids = itertools.count(1)
         self._tick_ids = itertools.count(-1, -1)
@@ -186,8 +192,10 @@ class BoltDriver(_Driver):
         self._run(self._runner.initialize)
 
     def _serve(self) -> None:
-        # Not the runner's own method, which for a TicklessBatchingBolt starts a timer.
-        BoltRunner.serve(cast(BoltRunner, self._runner))
+        if isinstance(self._runner, TicklessRunner):
+            BoltRunner.serve(self._runner)  # Its own method starts a timer.
+        else:
+            self._runner.serve()
 
     def send(self, values: Any, stream: str | None = None, source: str | None = None) -> list[Emit]:
         """Gives the bolt one tuple, in any form that `emit` takes, and returns what it emitted.
@@ -243,7 +251,7 @@ class BoltDriver(_Driver):
         try:
             self._batch(id_, -1, [(len(host.handshake.inputs) - 2, row)])
         finally:
-            if id_ in self.failed:
+            if id_ in self.failed or id_ in self.retried:
                 self._clock.timers[timer] = columns
 
     def _key_in(self, input_: int, row: Any) -> tuple[Any, list[Any]]:
@@ -301,6 +309,7 @@ class SpoutDriver(_Driver):
         declared = Declarations(schema)
         offer = {"outputs": declared.streams(outputs), "records": declared.records()}
         super().__init__(spout, offer, conf, context, tables, task_ids, raises, state)
+        spout._host_runner.paced = False
         self._host.id_of = spout._host_runner.ids_by_number.get
         self._host.send({"command": "activate"})  # It ends a restore, too.
         self._run(self._runner.initialize)

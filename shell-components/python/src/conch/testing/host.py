@@ -71,6 +71,10 @@ class Host:
         self.emits: list[Emit] = []
         self.acked: list[int] = []
         self.failed: list[int] = []
+        # The inputs of handlers that raised Retry, which are not in `failed`, and the reasons.
+        self.retried: list[int] = []
+        self.retries: list[str] = []
+        self._to_retry: set[int] = set()
         self.logs: list[Log] = []
         self.errors: list[str] = []
         self.metrics: list[Metric] = []
@@ -142,6 +146,9 @@ class Host:
             self._refuse(message["stream"], message["msg"], anchors, number)
         elif command == "log":
             self.logs.append(Log(_LEVELS[message["level"]], message["msg"]))
+        elif command == "error" and "retry" in message:
+            self.retries.append(message["msg"])
+            self._to_retry.update(message["retry"])
         elif command == "error":
             self.errors.append(message["msg"])
         elif command == "metrics":
@@ -206,4 +213,5 @@ class Host:
         for id_ in ids:
             if id_ in self.held:
                 self.held.remove(id_)
-                verdicts.append(id_)
+                retried = verdicts is self.failed and id_ in self._to_retry
+                (self.retried if retried else verdicts).append(id_)

@@ -106,6 +106,14 @@ def _pid(out: Any, message: Message) -> None:
         out.pid.conch.version = accepted["version"]
         out.pid.conch.batch = accepted["batch"]
         out.pid.conch.state = accepted.get("state", False)
+        out.pid.conch.concurrency = accepted.get("concurrency", 0)
+
+
+def _error(out: Any, message: Message) -> None:
+    out.error.text = message["msg"]
+    if "retry" in message:
+        out.error.retry.SetInParent()
+        out.error.retry.ids.extend(map(str, message["retry"]))
 
 
 def _log(out: Any, message: Message) -> None:
@@ -130,7 +138,7 @@ _WRITERS: dict[str, Callable[[Any, Message], None]] = {
     "metrics": _metric,
     "ack": lambda out, message: setattr(out.ack, "id", message["id"]),
     "fail": lambda out, message: setattr(out.fail, "id", message["id"]),
-    "error": lambda out, message: setattr(out.error, "text", message["msg"]),
+    "error": _error,
     "sync": lambda out, _: out.sync.SetInParent(),
     "finish": lambda out, _: out.finish.SetInParent(),
 }

@@ -53,11 +53,20 @@ class Handshake:
                 for stream, fields in self.context.get("stream->outputfields", {}).items()
             ]
 
-    def answer(self, pid: int) -> dict[str, Any]:
-        if self.offered:
-            state = {"state": True} if self.stateful else {}
-            return {"pid": pid, "conch": {"version": 1, "batch": self.batched, **state}}
-        return {"pid": pid}
+    def answer(self, pid: int, concurrency: int) -> dict[str, Any]:
+        if not self.offered:
+            return {"pid": pid}
+        accepted = {"version": 1, "batch": self.batched}
+        if self.stateful:
+            accepted["state"] = True
+        if concurrency > 1:
+            accepted["concurrency"] = concurrency
+        return {"pid": pid, "conch": accepted}
+
+    def grouping(self, source: Input) -> dict[str, Any]:
+        """An input's `type` of grouping, with its `fields`. Empty if the context does not say."""
+        groupings = self.context.get("source->stream->grouping", {})
+        return dict(groupings.get(source.component, {}).get(source.stream, {}))
 
     def output(self, name: str | None) -> Output:
         """The stream that an emit means by `name`."""
