@@ -74,6 +74,7 @@ final class FixtureProcess implements AutoCloseable {
     Map<String, String> env = new HashMap<>(launch.env());
     env.put("CONCH_FRAMING", mode.framing().toString());
     env.put("CONCH_FIXTURE", role);
+    env.put("CONCH_FIXTURE_CONCURRENCY", Integer.toString(opening.concurrency()));
     env.put("CONCH_FIXTURE_DIR", folder.toString());
     try {
       this.child =
@@ -123,6 +124,10 @@ final class FixtureProcess implements AutoCloseable {
 
   boolean acceptedState() {
     return answer.state();
+  }
+
+  int claimedConcurrency() {
+    return answer.concurrency();
   }
 
   long claimedPid() {

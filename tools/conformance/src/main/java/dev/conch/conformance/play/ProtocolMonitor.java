@@ -157,7 +157,9 @@ final class ProtocolMonitor {
     } else if (message instanceof FromChild.ErrorReport error) {
       // A child whose host has gone may complain, and fail what it could not finish.
       if (!fixture.isClosing()) {
-        see(new Event.Reported(error.text()));
+        see(
+            new Event.Reported(
+                error.text(), error.retry() == null ? null : retried(error.retry())));
       }
     } else if (message instanceof FromChild.Metric metric) {
       metric(metric);
@@ -166,6 +168,15 @@ final class ProtocolMonitor {
           message instanceof FromChild.Stray stray ? stray.text() : "the pid came twice");
     }
     afterError = message instanceof FromChild.ErrorReport;
+  }
+
+  private List<Long> retried(List<Long> ids) {
+    for (long id : ids) {
+      if (!open.containsKey(id)) {
+        throw new Violation("a retry came after the ack or fail of input " + number(id));
+      }
+    }
+    return ids.stream().map(this::number).sorted().toList();
   }
 
   private void see(Event event) {

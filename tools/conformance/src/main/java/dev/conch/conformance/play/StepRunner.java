@@ -45,6 +45,12 @@ final class StepRunner {
               ? "expected the child to accept the batched form"
               : "the child chose the batched form, which was not offered");
     }
+    int concurrency = fixture.opening.concurrency();
+    if (concurrency > 1
+        && fixture.form() != Form.CLASSIC
+        && fixture.claimedConcurrency() != concurrency) {
+      throw new Violation("expected the child to accept with a concurrency of " + concurrency);
+    }
     monitor.beginCase();
     HandshakeOptions.State state = fixture.opening.state();
     if (fixture.acceptedState() != (state != null)) {

@@ -141,6 +141,7 @@ public final class CaseFiles {
         "tables",
         "state",
         "units",
+        "concurrency",
         "maxFrameBytes",
         "maxDepth",
         "outputs",
@@ -155,6 +156,7 @@ public final class CaseFiles {
         tables(fields),
         fields.has("state") ? state(fields.at("state")) : null,
         fields.flag("units", false),
+        fields.number("concurrency", 1),
         new Limits(
             fields.number("maxFrameBytes", Limits.DEFAULT.maxFrameBytes()),
             fields.number("maxDepth", Limits.DEFAULT.maxDepth())),

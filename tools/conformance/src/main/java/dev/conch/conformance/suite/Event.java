@@ -1,6 +1,7 @@
 package dev.conch.conformance.suite;
 
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -115,15 +116,18 @@ public sealed interface Event {
     }
   }
 
-  record Reported(String text) implements Event {
+  /** Here a null is not open: it stands for an error that asks for no retry. */
+  record Reported(String text, @Nullable List<Long> retry) implements Event {
     @Override
     public boolean matches(Event seen) {
-      return seen instanceof Reported error && error.text.contains(text);
+      return seen instanceof Reported error
+          && error.text.contains(text)
+          && Objects.equals(retry, error.retry);
     }
 
     @Override
     public String describe() {
-      return "{error: " + TupleValues.show(text) + "}";
+      return "{error: " + TupleValues.show(text) + part("retry", retry) + "}";
     }
   }
 

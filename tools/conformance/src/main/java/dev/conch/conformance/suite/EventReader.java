@@ -83,8 +83,12 @@ final class EventReader {
                 event.at(kind).text(), event.has("level") ? event.at("level").number() : null));
       }
       case "error" -> {
-        event.allow(kind);
-        events.add(new Event.Reported(event.at(kind).text()));
+        event.allow(kind, "retry");
+        List<Long> retry =
+            event.has("retry")
+                ? event.at("retry").numbers().stream().map(Long::valueOf).sorted().toList()
+                : null;
+        events.add(new Event.Reported(event.at(kind).text(), retry));
       }
       case "count", "gauge" -> {
         event.allow(kind, "value");
