@@ -88,6 +88,9 @@ class BoltRunner(Runner):
         if self.transactions:
             self.transactions.inputs_wait = self.inbox.has_batch
         super()._set_up()
+        # Every emit reads this, and Python is quicker to find it on the instance than the class.
+        if type(type(self.component).auto_anchor) is bool:
+            self.component.auto_anchor = self.component.auto_anchor
         if self.component.concurrency != self.concurrency:
             name = type(self.component).__name__
             sys.exit(f"conch: {name} sets concurrency too late: set it on the class or in __init__")

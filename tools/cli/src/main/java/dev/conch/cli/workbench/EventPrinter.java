@@ -33,6 +33,7 @@ final class EventPrinter {
   private long emits;
   private long acks;
   private long fails;
+  private long retries;
   private long problems;
   private boolean prompted;
 
@@ -86,6 +87,11 @@ final class EventPrinter {
       fails++;
     }
     print(List.of(input), acked ? "ack" : "fail", Map.of(), () -> "");
+  }
+
+  synchronized void retry(List<Long> at, String reason) {
+    retries++;
+    print(at, "retry", Map.of("message", reason), () -> reason);
   }
 
   /** A change of the state. Both are JSON, and the value is null for a removal. */
@@ -185,6 +191,7 @@ final class EventPrinter {
             + acks
             + ", failed "
             + fails
+            + (retries == 0 ? "" : ", asked to retry " + retries)
             + (problems == 0 ? "" : "; " + problems + (problems == 1 ? " problem" : " problems")));
     return problems == 0 ? ExitCode.OK : ExitCode.SOFTWARE;
   }

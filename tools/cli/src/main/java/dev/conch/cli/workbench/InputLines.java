@@ -51,6 +51,10 @@ final class InputLines {
     this.name = name;
   }
 
+  boolean hasReadAhead() {
+    return !readAhead.isEmpty();
+  }
+
   /** The next line, or null at the end. */
   @Nullable Line next() throws UsageException {
     return readAhead.isEmpty() ? read() : readAhead.remove();

@@ -186,6 +186,8 @@ final class Replay {
       printer.log(List.of(), new FromChild.Log(FromChild.Log.INFO, text.text()));
     } else if (message instanceof FromChild.Metric metric) {
       printer.metric(List.of(), metric);
+    } else if (message instanceof FromChild.ErrorReport error && error.retry() != null) {
+      printer.retry(error.retry(), error.text());
     } else if (message instanceof FromChild.ErrorReport error) {
       errors++;
       printer.problem(List.of(), "error", error.text());

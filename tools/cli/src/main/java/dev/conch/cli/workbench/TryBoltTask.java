@@ -24,6 +24,7 @@ import java.util.Map;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Semaphore;
 import org.apache.storm.Config;
 import org.jspecify.annotations.Nullable;
@@ -79,6 +80,7 @@ final class TryBoltTask extends TryTask implements BoltOutput, RouteCheck {
 
   private volatile List<Long> current = List.of();
   private volatile @Nullable UsageException unreadable;
+  private volatile CountDownLatch prompted = new CountDownLatch(0);
   private boolean inputEnded;
   private boolean flushed;
   private int finalTicks;
@@ -96,6 +98,7 @@ final class TryBoltTask extends TryTask implements BoltOutput, RouteCheck {
             .map(stream -> new TryClock(tried.component(), stream))
             .orElse(null);
     bolt = new BoltConversation(handshake, settings, storm.stateSettings(), this);
+    bolt.leaveRetriesToDriver();
     tracked =
         !(storm.conf().get(Config.TOPOLOGY_ACKER_EXECUTORS) instanceof Number ackers
             && ackers.intValue() == 0);
@@ -142,7 +145,7 @@ final class TryBoltTask extends TryTask implements BoltOutput, RouteCheck {
   private void read() {
     try {
       try {
-        for (InputLines.Line line = feed.lines().next(); line != null; line = feed.lines().next()) {
+        for (InputLines.Line line = nextLine(); line != null; line = nextLine()) {
           printer.promptAnswered();
           room.acquire(weight(line));
           lines.add(line);
@@ -158,8 +161,21 @@ final class TryBoltTask extends TryTask implements BoltOutput, RouteCheck {
     }
   }
 
+  /** A terminal is read only at the prompt, since at other times a debugger may be reading it. */
+  private InputLines.@Nullable Line nextLine() throws UsageException, InterruptedException {
+    if (feed.typed() && !feed.lines().hasReadAhead()) {
+      prompted = new CountDownLatch(1);
+      supervisor.wake();
+      prompted.await();
+    }
+    return feed.lines().next();
+  }
+
   @Override
   public void beforeTurn(long now) {
+    if (excusePause(now)) {
+      quietSince = System.nanoTime();
+    }
     while (!hasEnded() && isIdle()) {
       if (clock != null && followClock(clock)) {
         return;
@@ -256,8 +272,10 @@ final class TryBoltTask extends TryTask implements BoltOutput, RouteCheck {
 
   @Override
   public boolean afterTurn() {
+    CountDownLatch reader = prompted;
     if (feed.typed() && !hasEnded() && !inputEnded && isIdle() && lines.isEmpty()) {
       printer.prompt();
+      reader.countDown();
     }
     flush();
     return false;
@@ -368,6 +386,15 @@ final class TryBoltTask extends TryTask implements BoltOutput, RouteCheck {
   @Override
   public void fail(Input input, @Nullable String error) {
     settle(input, false);
+  }
+
+  @Override
+  public void retry(Input input, String reason) {
+    quietSince = System.nanoTime();
+    if (input instanceof LineInput line) {
+      unsettled.remove(line.number);
+    }
+    printer.retry(linesOf(input), reason);
   }
 
   private void settle(Input input, boolean acked) {

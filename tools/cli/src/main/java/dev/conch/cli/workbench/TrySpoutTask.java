@@ -28,6 +28,7 @@ final class TrySpoutTask extends TryTask {
   private long taken;
   private int undelivered;
   private int faultsInARow;
+  private boolean retrying;
 
   TrySpoutTask(
       TriedComponent tried,
@@ -80,6 +81,7 @@ final class TrySpoutTask extends TryTask {
                 emit.id() != null);
         taken++;
         faultsInARow = 0;
+        retrying = false;
         if (emit.id() != null) {
           printer.settled(taken, !toFail.contains(taken));
           spout.settled(outgoing, !toFail.contains(taken));
@@ -95,6 +97,7 @@ final class TrySpoutTask extends TryTask {
 
   @Override
   public void beforeTurn(long now) {
+    excusePause(now);
     for (Routed next = routing.poll(); next != null; next = routing.poll()) {
       spout.routed(next.outgoing(), next.tasks(), now);
     }
@@ -116,7 +119,14 @@ final class TrySpoutTask extends TryTask {
   @Override
   public void fault(Fault fault) {
     super.fault(fault);
-    if (++faultsInARow == MAX_FAULTS_IN_A_ROW) {
+    if (fault.kind() == Fault.Kind.UNAVAILABLE) {
+      // The conversation tells of retries only every ten seconds.
+      if (retrying) {
+        printer.problem(List.of(), "error", "the spout still asks to retry, and has made no tuple");
+        end();
+      }
+      retrying = true;
+    } else if (++faultsInARow == MAX_FAULTS_IN_A_ROW) {
       printer.say("stopped after " + MAX_FAULTS_IN_A_ROW + " problems with no tuple between them");
       end();
     }

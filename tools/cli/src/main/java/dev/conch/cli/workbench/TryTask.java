@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  */
 abstract sealed class TryTask implements Supervisor.Task permits TryBoltTask, TrySpoutTask {
   private static final long BUFFER_BYTES = 64 << 20;
+  private static final long PAUSE_CHECK_NANOS = Duration.ofMillis(200).toNanos();
 
   final TriedComponent tried;
   final StormView storm;
@@ -35,6 +36,8 @@ abstract sealed class TryTask implements Supervisor.Task permits TryBoltTask, Tr
   final Supervisor supervisor;
 
   private final CountDownLatch ended = new CountDownLatch(1);
+  private final Debugger debugger;
+  private long checkPauseAt;
 
   TryTask(TriedComponent tried, StormView storm, EventPrinter printer, Path pidDir)
       throws UsageException {
@@ -47,9 +50,14 @@ abstract sealed class TryTask implements Supervisor.Task permits TryBoltTask, Tr
     } catch (IllegalArgumentException e) {
       throw new UsageException(String.valueOf(e.getMessage()));
     }
+    debugger = new Debugger(pidDir);
     supervisor =
         new Supervisor(
-            tried.component().name(), tried.launch(), handshake, settings.framing(), this);
+            tried.component().name(),
+            debugger.offeredTo(tried.launch()),
+            handshake,
+            settings.framing(),
+            this);
     supervisor.supply(SideTables.sources(tried.topology(), tried.component()));
   }
 
@@ -70,9 +78,31 @@ abstract sealed class TryTask implements Supervisor.Task permits TryBoltTask, Tr
       conversation().allowUndeclaredStreams();
     }
     supervisor.start(conversation());
-    pids.onClose(supervisor::close);
+    pids.onClose(
+        () -> {
+          if (debugger.isPaused()) {
+            supervisor.abandon();
+          } else {
+            supervisor.close();
+          }
+        });
     ended.await();
     supervisor.close();
+  }
+
+  /** Returns whether the child is at a breakpoint, where no time counts against it. */
+  final boolean excusePause(long now) {
+    checkPauseAt = now + PAUSE_CHECK_NANOS;
+    boolean paused = debugger.isPaused();
+    if (paused) {
+      conversation().restartClock(now);
+    }
+    return paused;
+  }
+
+  @Override
+  public final long dueAt() {
+    return debugger.isOffered() ? checkPauseAt : Conversation.NEVER;
   }
 
   /** Any thread may call it. */
@@ -115,6 +145,7 @@ abstract sealed class TryTask implements Supervisor.Task permits TryBoltTask, Tr
     String problem = fault.problem() + requireNonNull(fault.child()).lastWords();
     switch (fault.kind()) {
       case REPORTED, CUT_SHORT, REPEATED -> printer.problem(current(), "error", problem);
+      case UNAVAILABLE -> printer.retry(current(), fault.problem());
       case REFUSED ->
           printer.problem(
               current(),
