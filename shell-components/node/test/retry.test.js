@@ -21,6 +21,7 @@ describe("a Retry", { concurrency: true }, () => {
       })().run();`;
       const host = new Host(t, form, source, { units: true });
       host.tuples([["a"]]);
+      await host.until(() => host.settled("fail").length > 0);
       host.tick();
       await host.sync();
       assert.deepEqual(host.all("error", "msg"), ["down", "still down"]);
