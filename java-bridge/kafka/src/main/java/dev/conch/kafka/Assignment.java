@@ -1,15 +1,20 @@
 package dev.conch.kafka;
 
+import java.util.List;
 import java.util.Set;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.common.TopicPartition;
 
 /** Decides which partitions a task reads, and from where. It lives on the reader's thread. */
 interface Assignment {
-  /** The topic has these partitions. It is said again every few seconds. */
-  void found(Set<TopicPartition> all);
+  /**
+   * Applies {@code start} to the topics that were never read. All that a missing one will hold
+   * comes after the start.
+   */
+  void noteStart(Set<TopicPartition> all, List<String> missingTopics);
 
-  void topicIsMissing();
+  /** Every topic is there, with these partitions. It is said again every few seconds. */
+  void found(Set<TopicPartition> all);
 
   /** Whether the consumer has the partitions that are the task's, which may be none. */
   boolean isKnown();

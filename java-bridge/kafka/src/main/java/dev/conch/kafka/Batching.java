@@ -3,6 +3,8 @@ package dev.conch.kafka;
 import java.util.Map;
 import java.util.OptionalInt;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.header.Header;
+import org.apache.kafka.common.utils.Utils;
 
 /**
  * Keeps a producer's batches within the topic's {@code max.message.bytes}, which limits a whole
@@ -17,6 +19,9 @@ final class Batching {
 
   /** No larger record fits into what is left over of that. */
   private static final int TINY_BYTES = 10;
+
+  /** The most that the two lengths of a header take. */
+  private static final int HEADER_BYTES = 10;
 
   private int bytes = Integer.MAX_VALUE;
   private boolean guessing;
@@ -55,6 +60,10 @@ final class Batching {
   }
 
   static long size(ProducerRecord<byte[], byte[]> record) {
-    return (long) Message.length(record.key()) + Message.length(record.value());
+    long size = (long) Message.length(record.key()) + Message.length(record.value());
+    for (Header header : record.headers().toArray()) {
+      size += HEADER_BYTES + Utils.utf8Length(header.key()) + Message.length(header.value());
+    }
+    return size;
   }
 }

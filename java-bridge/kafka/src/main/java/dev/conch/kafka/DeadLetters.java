@@ -1,18 +1,14 @@
 package dev.conch.kafka;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.conch.connector.Fault;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.kafka.common.header.Headers;
-import org.apache.kafka.common.header.internals.RecordHeaders;
-import org.jspecify.annotations.Nullable;
 
 /** Sets records aside. One is settled only when the dead-letter topic has it. */
 final class DeadLetters {
@@ -23,29 +19,32 @@ final class DeadLetters {
   private final Consumer<Message> settled;
   private final AtomicInteger unconfirmed = new AtomicInteger();
   private final Consumer<Fault> reporter;
-  private final KafkaClients clients;
-  private final @Nullable TopicProducer writer;
+
+  /** By dead-letter topic. A source outside its group has none. */
+  private final Map<String, TopicProducer> writers = new HashMap<>();
 
   DeadLetters(SourceSettings settings, Consumer<Message> settled, Consumer<Fault> reporter) {
     this.settings = settings;
     this.settled = settled;
     this.reporter = reporter;
-    clients = new KafkaClients(settings.brokers(), settings.deadLetter(), settings.properties());
-    writer =
-        settings.joinGroup()
-            ? new TopicProducer(
-                clients, clients::deadLetterProducer, new Trouble(this::stuck), () -> {})
-            : null;
-  }
-
-  void start() {
-    if (writer != null) {
-      writer.start();
+    if (settings.joinGroup()) {
+      for (String topic : settings.deadLetterTopics()) {
+        KafkaClients clients = KafkaClients.of(settings, List.of(topic));
+        writers.put(
+            topic,
+            new TopicProducer(
+                clients, clients::deadLetterProducer, new Trouble(this::stuck), () -> {}));
+      }
     }
   }
 
+  void start() {
+    writers.values().forEach(TopicProducer::start);
+  }
+
   void stop() throws InterruptedException {
-    if (writer != null) {
+    writers.values().forEach(TopicProducer::beginStop);
+    for (TopicProducer writer : writers.values()) {
       writer.stop();
     }
   }
@@ -53,7 +52,9 @@ final class DeadLetters {
   /** Any thread may call. */
   void add(Message message, Fault.Kind kind, String reason) {
     String cause = reason.length() > LONGEST_CAUSE ? reason.substring(0, LONGEST_CAUSE) : reason;
-    String fate = writer == null ? "left out" : "set aside for '" + settings.deadLetter() + "'";
+    String topic = settings.deadLetter(message.record.topic());
+    TopicProducer writer = writers.get(topic);
+    String fate = writer == null ? "left out" : "set aside for '" + topic + "'";
     reporter.accept(new Fault(kind, "%s: %s; it is %s".formatted(message.place(), cause, fate)));
     if (writer == null) {
       settled.accept(message);
@@ -87,16 +88,7 @@ final class DeadLetters {
 
     @Override
     public ProducerRecord<byte[], byte[]> record() {
-      ConsumerRecord<byte[], byte[]> original = message.record;
-      Headers headers =
-          new RecordHeaders(original.headers().toArray())
-              .add("conch.topic", original.topic().getBytes(UTF_8))
-              .add("conch.partition", Integer.toString(original.partition()).getBytes(UTF_8))
-              .add("conch.offset", Long.toString(original.offset()).getBytes(UTF_8))
-              .add("conch.cause", cause.getBytes(UTF_8));
-      Long timestamp = original.timestamp() < 0 ? null : original.timestamp();
-      return new ProducerRecord<>(
-          settings.deadLetter(), null, timestamp, original.key(), original.value(), headers);
+      return DeadLetter.write(message.record, cause, settings);
     }
 
     @Override
@@ -112,6 +104,7 @@ final class DeadLetters {
     /** The topic's limits may yet be raised. Other letters pass this one meanwhile. */
     @Override
     public void refused(String reason) {
+      KafkaClients clients = KafkaClients.of(settings, List.of(record().topic()));
       stuck(clients.fault(Fault.Kind.MISCONFIGURED, message.place() + " was refused: " + reason));
       if (message.isRevoked()) {
         settle();

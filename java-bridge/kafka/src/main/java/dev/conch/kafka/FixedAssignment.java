@@ -2,6 +2,7 @@ package dev.conch.kafka;
 
 import dev.conch.connector.Fault;
 import dev.conch.connector.TaskContext;
+import dev.conch.kafka.SourceSettings.Start;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -9,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
@@ -60,9 +62,6 @@ final class FixedAssignment implements Assignment {
 
   @Override
   public void found(Set<TopicPartition> all) {
-    if (positions.start() == null && !refused) {
-      pinStart(all);
-    }
     Map<TopicPartition, Long> start = positions.start();
     Set<TopicPartition> before = Set.copyOf(consumer.assignment());
     List<TopicPartition> mine = all.stream().filter(positions::owns).toList();
@@ -92,12 +91,17 @@ final class FixedAssignment implements Assignment {
     return known;
   }
 
-  private void pinStart(Set<TopicPartition> all) {
-    Map<TopicPartition, OffsetAndMetadata> committed = new HashMap<>();
-    if (settings.joinGroup()) {
-      committed.putAll(consumer.committed(all, WAIT));
-      committed.values().removeIf(Objects::isNull);
+  @Override
+  public void noteStart(Set<TopicPartition> all, List<String> missingTopics) {
+    if (positions.start() != null || refused) {
+      return;
     }
+    Set<TopicPartition> unstored = new HashSet<>(all);
+    unstored.removeIf(partition -> positions.isStored(partition.topic()));
+    Map<TopicPartition, OffsetAndMetadata> committed =
+        settings.joinGroup() && !unstored.isEmpty()
+            ? FirstStart.committed(consumer, unstored)
+            : Map.of();
     if (committed.values().stream().anyMatch(offset -> mark.equals(offset.metadata()))) {
       refused = true;
       String problem =
@@ -109,23 +113,17 @@ final class FixedAssignment implements Assignment {
           .accept(clients.fault(Fault.Kind.UNRECOVERABLE, problem.formatted(settings.group())));
       return;
     }
-    Map<TopicPartition, Long> start =
-        new HashMap<>(
-            committed.isEmpty() && settings.start() == SourceSettings.Start.LATEST
-                ? consumer.endOffsets(all, WAIT)
-                : consumer.beginningOffsets(all, WAIT));
+    Set<String> read = FirstStart.topics(committed.keySet());
+    Map<TopicPartition, Long> start = new HashMap<>();
+    unstored.stream()
+        .collect(
+            Collectors.groupingBy(
+                each -> read.contains(each.topic()) ? Start.EARLIEST : settings.start()))
+        .forEach((from, some) -> start.putAll(FirstStart.offsets(consumer, from, some)));
     committed.forEach((partition, offset) -> start.put(partition, offset.offset()));
+    // One stored position is enough to say that a topic's start is past.
+    missingTopics.forEach(topic -> start.put(new TopicPartition(topic, 0), 0L));
     positions.pin(start);
-  }
-
-  /**
-   * All that the topic will hold comes after the start. One stored position is enough to say so.
-   */
-  @Override
-  public void topicIsMissing() {
-    if (positions.start() == null && !refused) {
-      positions.pin(Map.of(new TopicPartition(settings.topic(), 0), 0L));
-    }
   }
 
   @Override
@@ -141,10 +139,7 @@ final class FixedAssignment implements Assignment {
       ConsumerRecords<byte[], byte[]> records, TopicPartition partition, long next) {
     List<ConsumerRecord<byte[], byte[]>> some = records.records(partition);
     if (some.isEmpty() || some.get(some.size() - 1).offset() < next - 1) {
-      intake.takeInOrder(
-          List.of(
-              new ConsumerRecord<>(
-                  partition.topic(), partition.partition(), next - 1, null, null)));
+      intake.passOver(partition, next - 1);
     }
   }
 

@@ -35,16 +35,14 @@ final class GroupAssignment implements Assignment {
     this.settings = settings;
     this.clients = clients;
     this.intake = intake;
-    start = new FirstStart(consumer, settings.start());
+    start = new FirstStart(consumer, settings);
     partitions = new Partitions(consumer, start, clients, committing);
   }
 
   @Override
   public void found(Set<TopicPartition> all) {
-    start.findEnds(all);
     if (consumer.subscription().isEmpty()) {
-      start.commitBeforeJoining();
-      consumer.subscribe(List.of(settings.topic()), partitions);
+      consumer.subscribe(settings.topics(), partitions);
       joinBy = System.nanoTime() + JOIN_NANOS;
     } else if (consumer.groupMetadata().generationId() < 0 && System.nanoTime() - joinBy > 0) {
       // As when there are fewer brokers than offsets.topic.replication.factor asks for.
@@ -56,8 +54,11 @@ final class GroupAssignment implements Assignment {
   }
 
   @Override
-  public void topicIsMissing() {
-    start.topicIsMissing();
+  public void noteStart(Set<TopicPartition> all, List<String> missingTopics) {
+    start.find(all, missingTopics);
+    if (consumer.subscription().isEmpty()) {
+      start.commitBeforeJoining();
+    }
   }
 
   @Override

@@ -2,26 +2,21 @@ package dev.conch.kafka;
 
 import dev.conch.connector.Fault;
 import dev.conch.streams.ValueException;
-import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
-import java.nio.charset.CharsetDecoder;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.jspecify.annotations.Nullable;
+import org.apache.kafka.common.TopicPartition;
 
 /** Decodes records into the backlog. */
 final class Intake {
-  private final MessageDecoder decoder;
+  private final TupleMaker tuples;
   private final Backlog backlog;
   private final DeadLetters deadLetters;
   private final boolean showValues;
-  private final CharsetDecoder utf8 = StandardCharsets.UTF_8.newDecoder();
 
-  Intake(MessageDecoder decoder, Backlog backlog, DeadLetters deadLetters, boolean showValues) {
+  Intake(TupleMaker tuples, Backlog backlog, DeadLetters deadLetters, boolean showValues) {
     this.showValues = showValues;
-    this.decoder = decoder;
+    this.tuples = tuples;
     this.backlog = backlog;
     this.deadLetters = deadLetters;
   }
@@ -30,8 +25,7 @@ final class Intake {
   void take(List<ConsumerRecord<byte[], byte[]>> records, Offsets offsets) {
     List<Message> batch = new ArrayList<>(records.size());
     for (ConsumerRecord<byte[], byte[]> record : records) {
-      if (record.value() == null) {
-        // A tombstone has nothing to emit.
+      if (tuples.skips(record)) {
         offsets.skipTo(record.offset() + 1);
         continue;
       }
@@ -53,7 +47,8 @@ final class Intake {
     for (ConsumerRecord<byte[], byte[]> record : records) {
       Message message = new Message(record, null);
       backlog.hold(message);
-      if (record.value() != null) {
+      message.skipped = tuples.skips(record);
+      if (!message.skipped) {
         decode(message);
       }
       batch.add(message);
@@ -61,23 +56,22 @@ final class Intake {
     backlog.offer(batch);
   }
 
+  /** Moves a position over an offset that has no record to read. */
+  void passOver(TopicPartition partition, long offset) {
+    Message gap =
+        new Message(
+            new ConsumerRecord<>(partition.topic(), partition.partition(), offset, null, null),
+            null);
+    gap.skipped = true;
+    backlog.hold(gap);
+    backlog.offer(List.of(gap));
+  }
+
   private void decode(Message message) {
     try {
-      message.values = decode(message.record.value());
-    } catch (CharacterCodingException e) {
-      message.refusal = "the message is not UTF-8";
+      message.values = tuples.make(message.record);
     } catch (ValueException | RuntimeException e) {
       message.refusal = KafkaClients.reason(e, showValues);
     }
-  }
-
-  private List<@Nullable Object> decode(byte[] message)
-      throws CharacterCodingException, ValueException {
-    List<@Nullable Object> usual = decoder.decodeUsual(message);
-    if (usual != null) {
-      return usual;
-    }
-    String text = utf8.decode(ByteBuffer.wrap(message)).toString();
-    return decoder.decode(text.startsWith("\uFEFF") ? text.substring(1) : text);
   }
 }

@@ -4,6 +4,7 @@ import dev.conch.connector.Fault;
 import dev.conch.streams.ValueException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,8 +31,11 @@ import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.jspecify.annotations.Nullable;
 
-/** Makes the clients of one topic, and words their errors. Only this class sees secrets. */
+/**
+ * Makes the clients of a topic or several, and words their errors. Only this class sees secrets.
+ */
 final class KafkaClients {
   private static final int LARGEST_DEAD_LETTER = 64 << 20;
   private static final int DESCRIBE_MILLIS = 3000;
@@ -46,9 +50,14 @@ final class KafkaClients {
     this.properties = properties;
   }
 
+  /** Its errors name these topics. */
+  static KafkaClients of(SourceSettings source, Collection<String> topics) {
+    return new KafkaClients(source.brokers(), String.join("', '", topics), source.properties());
+  }
+
   Consumer<byte[], byte[]> consumer(SourceSettings source, Buffers buffers) {
     Map<String, Object> config = resolve();
-    // The assignment sees to `start: latest`.
+    // The assignment sees to any other `start`.
     config.put("auto.offset.reset", "earliest");
     return consumer(config, source, buffers);
   }
@@ -60,6 +69,18 @@ final class KafkaClients {
     // A fetch that waits at the end of the log would hold up the next lookup.
     config.put("fetch.max.wait.ms", 10);
     return consumer(config, source.outsideGroup(), buffers);
+  }
+
+  /** A consumer that reads dead letters as they were written. */
+  Consumer<byte[], byte[]> deadLetterConsumer(SourceSettings source) {
+    Map<String, Object> config = resolve();
+    config.remove("interceptor.classes");
+    config.put("auto.offset.reset", "earliest");
+    config.put("isolation.level", "read_committed");
+    config.put("allow.auto.create.topics", false);
+    config.put("fetch.max.wait.ms", 10);
+    return consumer(
+        config, source.outsideGroup(), new Buffers(Runtime.getRuntime().maxMemory() / 8, 1));
   }
 
   private Consumer<byte[], byte[]> consumer(
@@ -95,7 +116,24 @@ final class KafkaClients {
 
   /** Whatever the source's topic could hold must fit, however well it was compressed there. */
   Producer<byte[], byte[]> deadLetterProducer(Batching batching) {
+    return deadLetterProducer(resolve(), batching);
+  }
+
+  /** Someone is waiting for it, so it gives up in time. */
+  Producer<byte[], byte[]> replayProducer(Batching batching, @Nullable String transactionalId) {
     Map<String, Object> config = resolve();
+    int wait = (int) DeadLetterTopics.WAIT.toMillis();
+    config.put("max.block.ms", wait);
+    config.put("request.timeout.ms", wait);
+    config.put("delivery.timeout.ms", 2 * wait);
+    if (transactionalId != null) {
+      config.put("transactional.id", transactionalId);
+    }
+    return deadLetterProducer(config, batching);
+  }
+
+  private static Producer<byte[], byte[]> deadLetterProducer(
+      Map<String, Object> config, Batching batching) {
     // A source's interceptors are those of a consumer.
     config.remove("interceptor.classes");
     config.putIfAbsent("max.request.size", LARGEST_DEAD_LETTER);
@@ -219,6 +257,13 @@ final class KafkaClients {
     return error instanceof TimeoutException
         ? noAnswer()
         : fault(kind, redact(String.join(": ", reasons)));
+  }
+
+  /** For an error after which nothing is tried again. */
+  Fault explainLast(Throwable error) {
+    Fault fault = explain(error);
+    return new Fault(
+        fault.kind(), fault.problem().replaceFirst("; (still trying|waiting for it)$", ""));
   }
 
   private static boolean isFromLoginParser(Throwable error) {

@@ -33,7 +33,7 @@ final class KafkaRejects implements Rejects {
   KafkaRejects(SourceSettings settings, TaskContext context) {
     this.settings = settings;
     this.context = context;
-    clients = new KafkaClients(settings.brokers(), settings.topic(), settings.properties());
+    clients = KafkaClients.of(settings, settings.topics());
     trouble = new Trouble(context.faults());
     deadLetters = new DeadLetters(settings, message -> confirmed.release(), context.faults());
     deadLetters.start();
@@ -41,11 +41,18 @@ final class KafkaRejects implements Rejects {
 
   @Override
   public void setAside(long split, long offset, String cause) throws InterruptedException {
-    TopicPartition partition = new TopicPartition(settings.topic(), (int) split);
-    String place = Message.place(settings.topic(), partition.partition(), offset);
-    if (split != Message.split(partition)) {
+    TopicPartition partition =
+        settings.topics().stream()
+            .map(topic -> new TopicPartition(topic, (int) split))
+            .filter(each -> Message.split(each) == split)
+            .findAny()
+            .orElse(null);
+    if (partition == null) {
       report("a topic that the source no longer reads, offset " + offset, cause, "it is left out");
-    } else if (!settings.joinGroup()) {
+      return;
+    }
+    String place = Message.place(partition.topic(), partition.partition(), offset);
+    if (!settings.joinGroup()) {
       report(place, cause, "it is left out");
     } else {
       ConsumerRecord<byte[], byte[]> record = fetchPatiently(partition, offset);
@@ -85,6 +92,7 @@ final class KafkaRejects implements Rejects {
   private @Nullable ConsumerRecord<byte[], byte[]> find(TopicPartition partition, long offset) {
     return fetched.stream()
         .filter(each -> each.partition() == partition.partition() && each.offset() == offset)
+        .filter(each -> each.topic().equals(partition.topic()))
         .findAny()
         .orElse(null);
   }
@@ -105,9 +113,9 @@ final class KafkaRejects implements Rejects {
       return find(partition, offset);
     }
     // A topic that was made anew may end just here, or lack the partition.
-    int partitions = consumer.partitionsFor(settings.topic(), WAIT).size();
+    int partitions = consumer.partitionsFor(partition.topic(), WAIT).size();
     if (partitions == 0) {
-      throw clients.unknownTopic();
+      throw KafkaClients.of(settings, List.of(partition.topic())).unknownTopic();
     } else if (partition.partition() >= partitions
         || consumer.endOffsets(List.of(partition), WAIT).getOrDefault(partition, 0L) <= offset) {
       return null;

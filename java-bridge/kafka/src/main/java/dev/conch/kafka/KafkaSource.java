@@ -6,9 +6,13 @@ import dev.conch.connector.SourceReader;
 import dev.conch.connector.TaskContext;
 import dev.conch.streams.StreamSchema;
 
-/** The records of a topic. */
-public record KafkaSource(SourceSettings settings, StreamSchema stream, MessageDecoder decoder)
+/** The records of some topics. */
+public record KafkaSource(
+    SourceSettings settings, StreamSchema stream, MessageDecoder decoder, RecordLayout layout)
     implements Source {
+  public KafkaSource(SourceSettings settings, StreamSchema stream, MessageDecoder decoder) {
+    this(settings, stream, decoder, RecordLayout.MESSAGE_ONLY);
+  }
 
   @Override
   public boolean isUnbounded() {
@@ -18,7 +22,7 @@ public record KafkaSource(SourceSettings settings, StreamSchema stream, MessageD
   @Override
   public SourceReader open(TaskContext context) {
     decoder.open(context);
-    return new KafkaSourceReader(settings, decoder, context);
+    return new KafkaSourceReader(settings, new TupleMaker(stream, decoder, layout), context);
   }
 
   @Override

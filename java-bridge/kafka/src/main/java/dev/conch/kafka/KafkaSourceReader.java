@@ -23,16 +23,15 @@ final class KafkaSourceReader implements SourceReader {
   private final PartitionStates states;
   private final TopicConsumer topic;
 
-  KafkaSourceReader(SourceSettings settings, MessageDecoder decoder, TaskContext context) {
+  KafkaSourceReader(SourceSettings settings, TupleMaker tuples, TaskContext context) {
     this.context = context;
     Buffers buffers = Buffers.of(context);
     backlog = new Backlog(buffers.unsettled(), context.wake());
     deadLetters = new DeadLetters(settings, backlog::settle, context.faults());
-    positions = new Positions(settings.topic(), context);
+    positions = new Positions(settings.topics(), context);
     Intake intake =
-        new Intake(decoder, backlog, deadLetters, Setting.SHOW_VALUES.in(context.conf()));
-    KafkaClients clients =
-        new KafkaClients(settings.brokers(), settings.topic(), settings.properties());
+        new Intake(tuples, backlog, deadLetters, Setting.SHOW_VALUES.in(context.conf()));
+    KafkaClients clients = KafkaClients.of(settings, settings.topics());
     Function<Consumer<byte[], byte[]>, Assignment> assignments =
         consumer ->
             settings.joinGroup() && context.positions() == null
@@ -54,10 +53,10 @@ final class KafkaSourceReader implements SourceReader {
       if (message == null) {
         return null;
       }
-      positions.pass(message.record.partition(), message.offset());
+      positions.pass(message.record.topic(), message.record.partition(), message.offset());
       if (message.refusal != null) {
         reject(message, message.refusal);
-      } else if (message.record.value() == null || message.isRevoked()) {
+      } else if (message.skipped || message.isRevoked()) {
         done(message);
       } else {
         return message;

@@ -26,6 +26,9 @@ final class Message implements SourceRecord {
   /** Why it does not decode, or null if it does. */
   @Nullable String refusal;
 
+  /** Whether it only moves a position, and gives no tuple. */
+  boolean skipped;
+
   Message(ConsumerRecord<byte[], byte[]> record, @Nullable Offsets offsets) {
     this.record = record;
     this.offsets = offsets;

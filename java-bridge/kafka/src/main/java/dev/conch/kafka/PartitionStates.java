@@ -11,8 +11,8 @@ import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Which of a task's partitions are caught up, and their lag. The reader's thread says how far it has
- * fetched, and the task's thread compares that with what it has polled.
+ * Which of a task's partitions are caught up, and their lag. The reader's thread says how far it
+ * has fetched, and the task's thread compares that with what it has polled.
  */
 final class PartitionStates {
   /** A paused consumer does not hear of new records, so its lag is trusted only for this long. */

@@ -1,8 +1,8 @@
 package dev.conch.kafka;
 
 import dev.conch.connector.TaskContext;
-import java.util.Arrays;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
@@ -13,8 +13,6 @@ import org.jspecify.annotations.Nullable;
  * else belongs to the task's thread.
  */
 final class Positions {
-  private static final long UNREAD = -1;
-
   /**
    * The offsets of one checkpoint.
    *
@@ -23,34 +21,46 @@ final class Positions {
    */
   record Snapshot(long number, Map<TopicPartition, Long> offsets) {}
 
-  private final String topic;
+  private final List<String> topics;
   private final TaskContext context;
-  private long[] next = {};
+  private final Map<TopicPartition, Long> stored = new HashMap<>();
+  private final Map<TopicPartition, Long> passed = new HashMap<>();
+
+  /** Records come in runs of one partition, so only the end of a run goes into the map. */
+  private @Nullable TopicPartition current;
+
+  private long next;
   private Snapshot last;
   private volatile @Nullable Map<TopicPartition, Long> start;
   private volatile @Nullable Snapshot checkpoint;
 
-  Positions(String topic, TaskContext context) {
-    this.topic = topic;
+  Positions(List<String> topics, TaskContext context) {
+    this.topics = topics;
     this.context = context;
-    Map<TopicPartition, Long> stored = new HashMap<>();
     Map<String, String> all = context.positions();
-    String prefix = topic + "/";
     if (all != null) {
       all.forEach(
           (key, offset) -> {
-            if (key.startsWith(prefix)) {
-              int partition = Integer.parseInt(key.substring(prefix.length()));
-              stored.put(new TopicPartition(topic, partition), Long.parseLong(offset));
+            int slash = key.indexOf('/');
+            if (slash > 0 && topics.contains(key.substring(0, slash))) {
+              int partition = Integer.parseInt(key.substring(slash + 1));
+              stored.put(
+                  new TopicPartition(key.substring(0, slash), partition), Long.parseLong(offset));
             }
           });
     }
     last = new Snapshot(0, stored);
-    start = stored.isEmpty() ? null : stored;
+    start = topics.stream().allMatch(this::isStored) ? stored : null;
   }
 
+  boolean isStored(String topic) {
+    return stored.keySet().stream().anyMatch(partition -> partition.topic().equals(topic));
+  }
+
+  /** Each topic begins at another task, so that topics of one partition are spread too. */
   boolean owns(TopicPartition partition) {
-    return partition.partition() % context.taskCount() == context.taskIndex();
+    int turn = topics.indexOf(partition.topic()) + partition.partition();
+    return turn % context.taskCount() == context.taskIndex();
   }
 
   /** Null until it is known. A partition that it lacks is newer, and is read from its beginning. */
@@ -58,18 +68,26 @@ final class Positions {
     return start;
   }
 
+  /** Adds the start of the topics that are not stored. */
   void pin(Map<TopicPartition, Long> offsets) {
-    start = offsets;
+    Map<TopicPartition, Long> all = new HashMap<>(offsets);
+    all.putAll(stored);
+    start = all;
     context.wake().run();
   }
 
-  void pass(int partition, long offset) {
-    if (partition >= next.length) {
-      int known = next.length;
-      next = Arrays.copyOf(next, partition + 1);
-      Arrays.fill(next, known, next.length, UNREAD);
+  void pass(String topic, int partition, long offset) {
+    if (current == null || current.partition() != partition || !current.topic().equals(topic)) {
+      noteRun();
+      current = new TopicPartition(topic, partition);
     }
-    next[partition] = offset + 1;
+    next = offset + 1;
+  }
+
+  private void noteRun() {
+    if (current != null) {
+      passed.put(current, next);
+    }
   }
 
   /** What has changed since the last call, in the stored form. Null until the start is known. */
@@ -80,16 +98,13 @@ final class Positions {
     }
     Map<TopicPartition, Long> offsets = new HashMap<>(first);
     offsets.keySet().removeIf(partition -> !owns(partition));
-    for (int partition = 0; partition < next.length; partition++) {
-      if (next[partition] != UNREAD) {
-        offsets.put(new TopicPartition(topic, partition), next[partition]);
-      }
-    }
+    noteRun();
+    offsets.putAll(passed);
     Map<String, @Nullable String> changes = new HashMap<>();
     offsets.forEach(
         (partition, offset) -> {
           if (!offset.equals(last.offsets().get(partition))) {
-            changes.put(topic + "/" + partition.partition(), offset.toString());
+            changes.put(partition.topic() + "/" + partition.partition(), offset.toString());
           }
         });
     last = new Snapshot(last.number() + 1, offsets);

@@ -3,15 +3,17 @@ package dev.conch.kafka;
 import dev.conch.connector.Fault;
 import dev.conch.connector.TaskStatus;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.common.PartitionInfo;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +29,7 @@ final class TopicConsumer {
 
   private static final Duration CHECK_WAIT = Duration.ofSeconds(2);
   private static final long CHECK_NANOS = TimeUnit.SECONDS.toNanos(3);
+  private static final long MISSING_CHECK_NANOS = TimeUnit.SECONDS.toNanos(1);
   private static final long RETRY_MILLIS = 1000;
   private static final long STOP_WAIT_MILLIS = 4000;
 
@@ -37,6 +40,7 @@ final class TopicConsumer {
   private final Function<Consumer<byte[], byte[]>, Assignment> assignments;
   private final KafkaClients clients;
   private final Trouble reading;
+  private final Trouble missing;
   private final Thread thread;
   private final CountDownLatch stopped = new CountDownLatch(1);
   private volatile boolean active = true;
@@ -59,7 +63,9 @@ final class TopicConsumer {
     this.assignments = assignments;
     this.clients = clients;
     reading = new Trouble(reporter);
-    thread = ClientThreads.create("conch-kafka-read " + settings.topic(), this::run);
+    missing = new Trouble(reporter);
+    thread =
+        ClientThreads.create("conch-kafka-read " + String.join(",", settings.topics()), this::run);
   }
 
   void start() {
@@ -77,7 +83,8 @@ final class TopicConsumer {
   }
 
   TaskStatus.@Nullable Outage outage() {
-    return reading.outage();
+    TaskStatus.Outage outage = reading.outage();
+    return outage == null ? missing.outage() : outage;
   }
 
   void stop() throws InterruptedException {
@@ -145,8 +152,8 @@ final class TopicConsumer {
     }
     assignment.commit(active);
     if (System.nanoTime() - checkAt >= 0) {
-      check(consumer, assignment);
-      checkAt = System.nanoTime() + CHECK_NANOS;
+      boolean found = check(consumer, assignment);
+      checkAt = System.nanoTime() + (found ? CHECK_NANOS : MISSING_CHECK_NANOS);
     }
   }
 
@@ -172,22 +179,34 @@ final class TopicConsumer {
     }
   }
 
-  /** Finds the topic, and tells a quiet one from one that is away, which a poll does not. */
-  private void check(Consumer<byte[], byte[]> consumer, Assignment assignment) {
+  /**
+   * Says whether all topics are there. It tells a quiet one from one that is away, which a poll
+   * does not.
+   */
+  private boolean check(Consumer<byte[], byte[]> consumer, Assignment assignment) {
+    long began = System.nanoTime();
     boolean heard = heardSinceCheck;
     heardSinceCheck = false;
-    Set<TopicPartition> all =
-        consumer.partitionsFor(settings.topic(), CHECK_WAIT).stream()
-            .map(info -> new TopicPartition(info.topic(), info.partition()))
-            .collect(Collectors.toSet());
-    if (all.isEmpty()) {
-      assignment.topicIsMissing();
-      throw clients.unknownTopic();
+    Set<TopicPartition> all = new HashSet<>();
+    List<String> absent = new ArrayList<>();
+    for (String topic : settings.topics()) {
+      List<PartitionInfo> partitions = consumer.partitionsFor(topic, CHECK_WAIT);
+      partitions.forEach(info -> all.add(new TopicPartition(topic, info.partition())));
+      if (partitions.isEmpty()) {
+        absent.add(topic);
+      }
     }
-    if (!heard && !consumer.assignment().isEmpty()) {
-      consumer.endOffsets(consumer.assignment(), CHECK_WAIT);
+    assignment.noteStart(all, absent);
+    if (absent.isEmpty()) {
+      missing.clear();
+      if (!heard && !consumer.assignment().isEmpty()) {
+        consumer.endOffsets(consumer.assignment(), CHECK_WAIT);
+      }
+      assignment.found(all);
+    } else {
+      missing.note(KafkaClients.of(settings, absent).unknownTopic(), began);
     }
-    assignment.found(all);
     reading.clear();
+    return absent.isEmpty();
   }
 }

@@ -96,10 +96,14 @@ final class TopicProducer {
     events.add(() -> some.forEach(parcel -> fresh.add(new Attempt(parcel, parcels++))));
   }
 
-  /** Gives what is waiting a moment to be confirmed. */
-  void stop() throws InterruptedException {
+  void beginStop() {
     stopping = true;
     events.add(() -> {});
+  }
+
+  /** Gives what is waiting a moment to be confirmed. */
+  void stop() throws InterruptedException {
+    beginStop();
     thread.join(STOP_WAIT_MILLIS);
   }
 

@@ -27,7 +27,7 @@ class LatestTest {
   private static SourceSettings latest(String topic) {
     return new SourceSettings(
         broker.address(),
-        topic,
+        List.of(topic),
         topic,
         SourceSettings.Start.LATEST,
         "dead",
@@ -134,7 +134,7 @@ class LatestTest {
         topic ->
             new SourceSettings(
                 broker.address(),
-                topic,
+                List.of(topic),
                 "busy",
                 SourceSettings.Start.LATEST,
                 "dead",

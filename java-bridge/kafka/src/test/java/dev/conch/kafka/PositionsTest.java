@@ -55,7 +55,8 @@ class PositionsTest {
   private KafkaSource source(String topic) {
     Map<String, String> properties = Map.of("metadata.max.age.ms", "500");
     return new KafkaSource(
-        new SourceSettings(brokers, topic, topic, start, topic + "-dead", properties, true),
+        new SourceSettings(
+            brokers, List.of(topic), topic, start, topic + "-dead", properties, true),
         StreamSchema.untyped("default", List.of("text")),
         text -> {
           if (text.startsWith("bad")) {
@@ -262,7 +263,7 @@ class PositionsTest {
     broker.send("cp-refused-other", List.of("joined"));
     SourceSettings other =
         new SourceSettings(
-            brokers, "cp-refused-other", "cp-refused", start, "none", Map.of(), true);
+            brokers, List.of("cp-refused-other"), "cp-refused", start, "none", Map.of(), true);
     try (Task task = new Task("cp-refused")) {
       // A group that has a member takes no commit from outside.
       try (SourceDriver member = new SourceDriver(other)) {

@@ -32,7 +32,13 @@ final class SourceDriver implements AutoCloseable {
   /** The group is named as the topic is. */
   static SourceSettings settings(String brokers, String topic, Map<String, String> properties) {
     return new SourceSettings(
-        brokers, topic, topic, SourceSettings.Start.EARLIEST, topic + "-dead", properties, true);
+        brokers,
+        List.of(topic),
+        topic,
+        SourceSettings.Start.EARLIEST,
+        topic + "-dead",
+        properties,
+        true);
   }
 
   SourceDriver(SourceSettings settings) {

@@ -3,6 +3,7 @@ package dev.conch.topology;
 import dev.conch.files.Format;
 import dev.conch.files.records.ReadOptions;
 import dev.conch.flow.batched.window.WindowSpec;
+import dev.conch.kafka.RecordLayout;
 import dev.conch.kafka.SinkSettings;
 import dev.conch.kafka.SourceSettings;
 import java.time.Duration;
@@ -32,10 +33,19 @@ public sealed interface Kind {
   /** A file sink. The path is absolute, or {@code -} for standard output. */
   record Write(String path, Format format, boolean escapeFormulas) implements Kind {}
 
-  /** A Kafka source, whose messages are JSON or else text. */
-  record KafkaRead(SourceSettings settings, boolean json, ReadOptions options) implements Kind {
-    public KafkaRead(SourceSettings settings, boolean json) {
-      this(settings, json, ReadOptions.DEFAULT);
+  /** A Kafka source. */
+  record KafkaRead(
+      SourceSettings settings, Decoding decoding, RecordLayout layout, ReadOptions options)
+      implements Kind {
+    /** What its messages are. */
+    public enum Decoding {
+      TEXT,
+      JSON,
+      BYTES
+    }
+
+    KafkaRead outsideGroup() {
+      return new KafkaRead(settings.outsideGroup(), decoding, layout, options);
     }
   }
 

@@ -72,8 +72,7 @@ public record TopologySpec(
     for (ComponentSpec component : components) {
       changed.add(
           component.kind() instanceof Kind.KafkaRead read
-              ? component.withKind(
-                  new Kind.KafkaRead(read.settings().outsideGroup(), read.json(), read.options()))
+              ? component.withKind(read.outsideGroup())
               : component);
     }
     return new TopologySpec(name, directory, schema, config, changed, store, checkpoint);

@@ -2,9 +2,12 @@ package dev.conch.topology;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.conch.files.records.ReadOptions;
+import dev.conch.kafka.RecordLayout;
 import dev.conch.kafka.SourceSettings;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -30,6 +33,11 @@ class KafkaKeyTest {
     return TopologyFile.load(Files.writeString(folder.resolve("topology.yaml"), yaml), vars);
   }
 
+  private static Kind text(SourceSettings settings) {
+    return new Kind.KafkaRead(
+        settings, Kind.KafkaRead.Decoding.TEXT, RecordLayout.MESSAGE_ONLY, ReadOptions.DEFAULT);
+  }
+
   @Test
   void withNoBrokersTheFileHasOneTask() throws Exception {
     ComponentSpec source = load(Map.of()).components().get(0);
@@ -45,16 +53,16 @@ class KafkaKeyTest {
     SourceSettings expected =
         new SourceSettings(
             "a:1,b:2",
-            "posts",
+            List.of("posts"),
             "feed.in",
             SourceSettings.Start.EARLIEST,
-            "posts-dead-letter",
+            null,
             Map.of(
                 "sasl.jaas.config", "Login required username=\"me\" password=\"${env:PASSWORD}\";"),
             true);
-    assertThat(spec.components().get(0).kind()).isEqualTo(new Kind.KafkaRead(expected, false));
+    assertThat(spec.components().get(0).kind()).isEqualTo(text(expected));
     assertThat(spec.components().get(0).parallelism()).isEqualTo(3);
     assertThat(spec.outsideKafkaGroups().components().get(0).kind())
-        .isEqualTo(new Kind.KafkaRead(expected.outsideGroup(), false));
+        .isEqualTo(text(expected.outsideGroup()));
   }
 }

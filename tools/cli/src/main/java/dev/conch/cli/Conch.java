@@ -7,6 +7,7 @@ import dev.conch.cli.console.Fatal;
 import dev.conch.cli.decode.DecodeCommand;
 import dev.conch.cli.inspect.GraphCommand;
 import dev.conch.cli.inspect.RouteCommand;
+import dev.conch.cli.letters.DeadLettersCommand;
 import dev.conch.cli.pack.PackageCommand;
 import dev.conch.cli.project.ExecCommand;
 import dev.conch.cli.project.NewCommand;
@@ -43,6 +44,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       BenchCommand.class,
       ClasspathCommand.class,
       ConformCommand.class,
+      DeadLettersCommand.class,
       DecodeCommand.class,
       ExecCommand.class,
       GraphCommand.class,

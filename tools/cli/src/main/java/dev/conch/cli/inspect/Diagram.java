@@ -81,7 +81,7 @@ record Diagram(List<Box> boxes, List<Arrow> arrows) {
     } else if (kind instanceof Kind.Write write) {
       return "write " + write.format();
     } else if (kind instanceof Kind.KafkaRead read) {
-      return "read Kafka " + read.settings().topic();
+      return "read Kafka " + String.join(", ", read.settings().topics());
     } else if (kind instanceof Kind.KafkaWrite write) {
       return "write Kafka " + write.settings().topic();
     }

@@ -172,13 +172,13 @@ final class ComponentReader {
       Optional<Kind.KafkaRead> read = reader.source(topology + "." + draft.name());
       streams = hasFile ? streams : outputs.ofFile(read.map(KafkaReader::format), name, body);
       if (read.isPresent() && streams.isPresent()) {
-        reader.checkDecodes(read.get(), streams.get().get(0));
+        new SourceFields(kafka, types).check(read.get(), streams.get().get(0).stream());
       }
-      ReadOptions options = FileOptions.read(kafka);
-      kind = read.map(found -> new Kind.KafkaRead(found.settings(), found.json(), options));
+      kind = read.map(Kind.class::cast);
     } else {
-      kind = Optional.of(reader.sink());
-      messages = Optional.of(new MessageFields(kafka, streams.orElse(List.of())));
+      Kind.KafkaWrite write = reader.sink();
+      kind = Optional.of(write);
+      messages = Optional.of(new MessageFields(kafka, write, streams.orElse(List.of())));
     }
     boolean usesFile = hasFile && !reader.hasBrokers();
     return new Draft(

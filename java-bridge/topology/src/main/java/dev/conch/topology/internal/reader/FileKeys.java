@@ -1,5 +1,6 @@
 package dev.conch.topology.internal.reader;
 
+import dev.conch.kafka.RecordLayout;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -46,6 +47,8 @@ public final class FileKeys {
           "brokers",
           "topic",
           "decode",
+          "meta",
+          "tombstones",
           "group",
           "start",
           "dead-letter",
@@ -53,9 +56,22 @@ public final class FileKeys {
           "epoch",
           "ignore");
 
+  /** Of a Kafka source's {@code meta}. */
+  public static final List<String> KAFKA_META =
+      Stream.of(RecordLayout.Part.values()).map(String::valueOf).toList();
+
   /** Of {@code kafka}, in a component with inputs. */
   public static final List<String> KAFKA_SINK =
-      List.of("brokers", "topic", "encode", "key", "value", "properties");
+      List.of(
+          "brokers",
+          "topic",
+          "encode",
+          "key",
+          "value",
+          "headers",
+          "timestamp",
+          "tombstones",
+          "properties");
 
   /** Of an entry of {@code tables}. */
   public static final List<String> TABLE =

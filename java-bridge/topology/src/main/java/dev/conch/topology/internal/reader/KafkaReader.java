@@ -1,43 +1,69 @@
 package dev.conch.topology.internal.reader;
 
 import dev.conch.files.Format;
+import dev.conch.files.records.ReadOptions;
 import dev.conch.kafka.ClientProperties;
+import dev.conch.kafka.RecordLayout;
+import dev.conch.kafka.RecordLayout.Part;
 import dev.conch.kafka.SinkSettings;
 import dev.conch.kafka.SourceSettings;
-import dev.conch.streams.Column;
-import dev.conch.streams.Type;
+import dev.conch.kafka.SourceSettings.Start;
 import dev.conch.streams.internal.yaml.Node;
 import dev.conch.streams.internal.yaml.Place;
-import dev.conch.topology.ComponentSpec.Output;
+import dev.conch.streams.internal.yaml.YamlValues;
 import dev.conch.topology.Kind;
+import dev.conch.topology.Kind.KafkaRead.Decoding;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
+import java.time.format.ResolverStyle;
+import java.time.temporal.ChronoField;
 import java.util.Collection;
+import java.util.Collections;
+import java.util.EnumMap;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the {@code kafka} key of one component. */
 final class KafkaReader {
   private static final Pattern TOPIC = Pattern.compile("(?!\\.\\.?$)[A-Za-z0-9._-]{1,249}");
   private static final Pattern BROKER =
       Pattern.compile("([\\w-]+://)?([\\w.%-]+|\\[[\\w:.%]+]):\\d{1,5}");
-  private static final List<Type> TEXT =
-      List.of(Type.Scalar.STRING, Type.Scalar.ANY, new Type.OptionalOf(Type.Scalar.STRING));
+  private static final Pattern STARTS_LIKE_TIME = Pattern.compile("-?\\d.*");
+  private static final DateTimeFormatter TIME =
+      new DateTimeFormatterBuilder()
+          .append(DateTimeFormatter.ISO_LOCAL_DATE)
+          .optionalStart()
+          .appendLiteral('T')
+          .append(DateTimeFormatter.ISO_LOCAL_TIME)
+          .appendPattern("[XXX]")
+          .optionalEnd()
+          .parseDefaulting(ChronoField.HOUR_OF_DAY, 0)
+          .parseDefaulting(ChronoField.OFFSET_SECONDS, 0)
+          .toFormatter(Locale.ROOT)
+          .withResolverStyle(ResolverStyle.STRICT);
 
-  private enum Decoding {
-    TEXT,
-    JSON
+  private enum End {
+    EARLIEST,
+    LATEST
   }
 
   private enum Encoding {
-    JSON
+    JSON,
+    BYTES
   }
 
   private final Node.Mapping body;
   private final String brokers;
-  private final String topic;
+  private final List<String> topics;
   private final Map<String, String> properties;
 
   /** {@code hasFile} says that a {@code read} or {@code write} can stand in for the brokers. */
@@ -45,7 +71,9 @@ final class KafkaReader {
     body.allowOnly(source ? FileKeys.KAFKA_SOURCE : FileKeys.KAFKA_SINK);
     this.body = body;
     this.brokers = brokers(body.require("brokers", "add brokers: HOST:PORT"), hasFile);
-    this.topic = topic(body.require("topic", "name the topic"));
+    Node named = body.require("topic", "name the topic");
+    this.topics =
+        source && named instanceof Node.Sequence list ? topics(list) : List.of(topic(named));
     this.properties = properties(body);
   }
 
@@ -87,55 +115,116 @@ final class KafkaReader {
     SourceSettings settings =
         new SourceSettings(
             brokers,
-            topic,
+            topics,
             body.get("group").map(KafkaReader::group).orElse(defaultGroup),
-            body.get("start")
-                .flatMap(node -> Choices.read(node, "start", SourceSettings.Start.class))
-                .orElse(SourceSettings.Start.EARLIEST),
-            deadLetter.map(KafkaReader::topic).orElse(topic + "-dead-letter"),
+            body.get("start").flatMap(KafkaReader::start).orElse(Start.EARLIEST),
+            deadLetter.map(KafkaReader::topic).orElse(null),
             properties,
             true);
-    if (deadLetter.isPresent() && !topic.isEmpty() && settings.deadLetter().equals(topic)) {
+    if (!topics.contains("") && !Collections.disjoint(topics, settings.deadLetterTopics())) {
       deadLetter
-          .get()
-          .report("bad-value", "the source would read its own dead letters", "name another topic");
+          .or(() -> body.get("topic"))
+          .orElse(body)
+          .report(
+              "bad-value",
+              "the source would read its own dead letters",
+              deadLetter.isPresent() ? "name another topic" : "name another in 'dead-letter'");
     }
+    RecordLayout layout = new RecordLayout(meta(), tombstones());
+    ReadOptions options = FileOptions.read(body);
     return body.getOrBroken("decode")
         .map(node -> Choices.read(node, "decoding", Decoding.class))
         .orElse(Optional.of(Decoding.TEXT))
-        .map(decoding -> new Kind.KafkaRead(settings, decoding == Decoding.JSON));
+        .map(decoding -> new Kind.KafkaRead(settings, decoding, layout, options));
   }
 
   /** The format of a file whose lines are like the source's messages. */
   static Format format(Kind.KafkaRead source) {
-    return source.json() ? Format.JSONL : Format.LINES;
+    return source.decoding() == Decoding.JSON ? Format.JSONL : Format.LINES;
   }
 
-  void checkDecodes(Kind.KafkaRead source, Output output) {
-    List<Column> columns = output.stream().columns();
-    if (!source.json() && (columns.size() != 1 || !TEXT.contains(columns.get(0).type()))) {
-      body.get("decode")
-          .orElse(body)
-          .report(
-              "kafka-fields",
-              "text fills one string field, but '%s' has %s"
-                  .formatted(
-                      output.stream().name(),
-                      columns.stream().map(each -> each.name() + ": " + each.type()).toList()),
-              "use decode: json");
+  private Map<Part, String> meta() {
+    Map<Part, String> fields = new EnumMap<>(Part.class);
+    Optional<Node.Mapping> meta =
+        body.get("meta").flatMap(node -> node.asMap("'meta'", "{key: FIELD, offset: FIELD}"));
+    meta.ifPresent(map -> map.allowOnly(FileKeys.KAFKA_META));
+    for (Part part : Part.values()) {
+      meta.flatMap(map -> map.get(part.toString()))
+          .flatMap(node -> node.asText("a field's name"))
+          .ifPresent(name -> fields.put(part, name));
+    }
+    return fields;
+  }
+
+  private boolean tombstones() {
+    Optional<Node> node = body.get("tombstones");
+    Object value =
+        node.flatMap(found -> found.asText("'tombstones'")).map(YamlValues::ofPlain).orElse(false);
+    if (!(value instanceof Boolean)) {
+      node.orElseThrow().report("bad-value", "'tombstones' must be true or false", "");
+    }
+    return Boolean.TRUE.equals(value);
+  }
+
+  private static Optional<Start> start(Node node) {
+    if (!(node instanceof Node.Scalar time && STARTS_LIKE_TIME.matcher(time.text()).matches())) {
+      return Choices.read(node, "start", End.class)
+          .map(end -> end == End.LATEST ? Start.LATEST : Start.EARLIEST);
+    }
+    try {
+      long millis = TIME.parse(time.text().replace(' ', 'T'), Instant::from).toEpochMilli();
+      return Optional.of(new Start(Math.max(millis, 0)));
+    } catch (DateTimeException | ArithmeticException e) {
+      node.report(
+          "bad-value",
+          "'" + time.text() + "' is not a time",
+          "write it like 2024-05-01T12:00:00Z or 2024-05-01");
+      return Optional.empty();
     }
   }
 
   Kind.KafkaWrite sink() {
-    body.get("encode").ifPresent(node -> Choices.read(node, "encoding", Encoding.class));
+    Optional<Encoding> encoding =
+        body.getOrBroken("encode")
+            .map(node -> Choices.read(node, "encoding", Encoding.class).orElse(Encoding.JSON));
     return new Kind.KafkaWrite(
         new SinkSettings(
             brokers,
-            topic,
-            body.get("key").flatMap(node -> node.asText("'key'")).orElse(null),
-            body.get("value").flatMap(node -> node.asText("'value'")).orElse(null),
+            topics.get(0),
+            field("key"),
+            field("value"),
+            field("headers"),
+            field("timestamp"),
+            encoding.equals(Optional.of(Encoding.BYTES)),
+            tombstones(),
             properties),
-        body.getOrBroken("encode").isPresent());
+        encoding.equals(Optional.of(Encoding.JSON)));
+  }
+
+  private @Nullable String field(String key) {
+    return body.get(key).flatMap(node -> node.asText("'" + key + "'")).orElse(null);
+  }
+
+  private static List<String> topics(Node.Sequence list) {
+    if (list.items().isEmpty()) {
+      list.report("bad-value", "the list of topics is empty", "name a topic");
+    }
+    // Checkpoints know a record's topic by this hash.
+    Map<Integer, String> byHash = new LinkedHashMap<>();
+    for (Node item : list.items()) {
+      String name = topic(item);
+      String other = byHash.putIfAbsent(name.hashCode(), name);
+      if (name.equals(other) && !name.isEmpty()) {
+        item.report("bad-value", "'" + name + "' is listed twice", "remove one");
+      } else if (other != null && !name.isEmpty()) {
+        item.report(
+            "bad-value",
+            "'%s' and '%s' have the same hash, so one source cannot tell them apart"
+                .formatted(other, name),
+            "read one of them in a source of its own");
+      }
+    }
+    return List.copyOf(byHash.values());
   }
 
   private static String brokers(Node node, boolean hasFile) {

@@ -54,7 +54,9 @@ public record GroupingKey(StreamSchema stream, Schema schema, boolean fromText) 
 
   private static boolean readsText(Kind kind) {
     return (kind instanceof Kind.Read file && file.format() != Format.JSONL)
-        || (kind instanceof Kind.KafkaRead topic && !topic.json());
+        || (kind instanceof Kind.KafkaRead topic
+            && topic.decoding() == Kind.KafkaRead.Decoding.TEXT
+            && topic.layout().meta().isEmpty());
   }
 
   /** The columns' types, with {@code any} left only where the values' type is not known. */

@@ -5,8 +5,10 @@ import dev.conch.connector.Source;
 import dev.conch.connector.StateStore;
 import dev.conch.files.FileSink;
 import dev.conch.files.FileSource;
+import dev.conch.kafka.BytesDecoder;
 import dev.conch.kafka.KafkaSink;
 import dev.conch.kafka.KafkaSource;
+import dev.conch.kafka.MessageDecoder;
 import dev.conch.redis.RedisAddress;
 import dev.conch.redis.RedisStore;
 import dev.conch.streams.Schema;
@@ -33,10 +35,13 @@ public record Connectors(Schema schema, boolean inWorker) {
     }
     require(KAFKA_CLIENT, "conch-kafka", component);
     Kind.KafkaRead read = (Kind.KafkaRead) component.kind();
-    return new KafkaSource(
-        read.settings(),
-        stream,
-        read.json() ? new KafkaJson.Decoder(schema, stream, read.options()) : Values::new);
+    MessageDecoder decoder =
+        switch (read.decoding()) {
+          case TEXT -> Values::new;
+          case JSON -> new KafkaJson.Decoder(schema, read.layout().message(stream), read.options());
+          case BYTES -> new BytesDecoder();
+        };
+    return new KafkaSource(read.settings(), stream, decoder, read.layout());
   }
 
   public Sink sink(ComponentSpec component) {
