@@ -1,7 +1,9 @@
 package dev.conch.kafka;
 
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 
 /** Which client properties a user may set, and how. It loads no class of Kafka or Storm. */
@@ -14,9 +16,20 @@ public final class ClientProperties {
           ".*(password|passphrase|secret|jaas\\.config|user\\.info)"
               + "|ssl\\.(keystore\\.key|keystore\\.certificate\\.chain|truststore\\.certificates)");
 
+  /**
+   * {@code ${env:NAME}}, or what a config provider fills in, which a file begins with {@code $$}.
+   */
+  private static final Pattern REFERENCE = Pattern.compile("\\$?\\$\\{[\\w.-]+:");
+
+  private static final Pattern JAVA_NAME =
+      Pattern.compile("[\\p{L}_][\\p{L}\\p{N}_$]*+(\\.[\\p{L}\\p{N}_$]++)*+");
+  private static final Pattern NAMES_CLASSES =
+      Pattern.compile(
+          ".*\\.class(es)?|metric\\.reporters|security\\.providers|partition\\.assignment\\.strategy");
+
   /** A login may also have no secret at all, as with a Kerberos keytab. */
   private static final Pattern LITERAL_IN_LOGIN =
-      Pattern.compile("(?i)(password|secret\\w*|token)\"?\\s*=\\s*+(?![\"']?\\$\\{env:)");
+      Pattern.compile("(?i)(password|secret\\w*|token)\"?\\s*=\\s*+(?![\"']?" + REFERENCE + ")");
 
   private static final Map<String, String> RESERVED =
       Map.ofEntries(
@@ -38,6 +51,23 @@ public final class ClientProperties {
     return SECRET_NAME.matcher(name).matches();
   }
 
+  /**
+   * The words of a value that could name a class. A plugin may load others by its own properties.
+   */
+  public static List<String> possibleClasses(String value) {
+    return JAVA_NAME.matcher(value).results().map(MatchResult::group).toList();
+  }
+
+  /** The classes that Kafka itself will load for a property. */
+  public static List<String> classes(String name, String value) {
+    if (value.strip().startsWith("${")) {
+      return List.of();
+    } else if (name.equals(JAAS)) {
+      return possibleClasses(value).stream().limit(1).toList();
+    }
+    return NAMES_CLASSES.matcher(name).matches() ? possibleClasses(value) : List.of();
+  }
+
   /** Why the property cannot have this value, in a sentence that does not quote the value. */
   public static Optional<String> refusal(String name, String value) {
     boolean fromEnvironment = value.contains("${env:");
@@ -52,7 +82,9 @@ public final class ClientProperties {
       if (fromEnvironment) {
         reason = "cannot use ${env:NAME}, since Kafka logs its value: use a variable from 'vars'";
       }
-    } else if (name.equals(JAAS) ? LITERAL_IN_LOGIN.matcher(value).find() : !fromEnvironment) {
+    } else if (name.equals(JAAS)
+        ? LITERAL_IN_LOGIN.matcher(value).find()
+        : !REFERENCE.matcher(value).find()) {
       reason = "holds a secret: write ${env:NAME} in its place, and set NAME in the environment";
     }
     return Optional.ofNullable(reason).map(why -> "the Kafka property '" + name + "' " + why);

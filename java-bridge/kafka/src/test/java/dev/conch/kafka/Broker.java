@@ -49,7 +49,12 @@ public final class Broker implements AutoCloseable {
 
   /** Starts a broker, and waits until it serves. */
   public static Broker start() throws Exception {
-    return new Broker();
+    return new Broker(Map.of());
+  }
+
+  /** These settings replace the usual ones. The listener at {@link #saslAddress} is named SASL. */
+  public static Broker start(Map<String, String> settings, String... javaOptions) throws Exception {
+    return new Broker(settings, javaOptions);
   }
 
   /** One broker for all the tests of this JVM, which it ends with. */
@@ -61,7 +66,7 @@ public final class Broker implements AutoCloseable {
     return shared;
   }
 
-  private Broker() throws Exception {
+  private Broker(Map<String, String> settings, String... javaOptions) throws Exception {
     int controllerPort;
     try (ServerSocket plain = freePort();
         ServerSocket sasl = freePort();
@@ -71,19 +76,18 @@ public final class Broker implements AutoCloseable {
       controllerPort = controller.getLocalPort();
     }
     Path log = directory.resolve("broker.log");
-    process =
+    ProcessBuilder command =
         new ProcessBuilder(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-Xmx512m",
-                "-XX:TieredStopAtLevel=1",
-                "-XX:+UseSerialGC",
-                "-cp",
-                classPath(),
-                BrokerMain.class.getName(),
-                writeSettings(controllerPort).toString())
-            .redirectErrorStream(true)
-            .redirectOutput(log.toFile())
-            .start();
+            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+            "-Xmx512m",
+            "-XX:TieredStopAtLevel=1",
+            "-XX:+UseSerialGC",
+            "-cp",
+            classPath(),
+            BrokerMain.class.getName(),
+            writeSettings(controllerPort, settings).toString());
+    command.command().addAll(1, List.of(javaOptions));
+    process = command.redirectErrorStream(true).redirectOutput(log.toFile()).start();
     patiently()
         .until(
             () -> {
@@ -123,7 +127,7 @@ public final class Broker implements AutoCloseable {
     }
   }
 
-  private Path writeSettings(int controllerPort) throws IOException {
+  private Path writeSettings(int controllerPort, Map<String, String> own) throws IOException {
     Properties settings = new Properties();
     String controller = "127.0.0.1:" + controllerPort;
     settings.put("process.roles", "broker,controller");
@@ -132,14 +136,13 @@ public final class Broker implements AutoCloseable {
     settings.put("controller.listener.names", "CONTROLLER");
     settings.put(
         "listeners",
-        "PLAINTEXT://%s,SASL_PLAINTEXT://%s,CONTROLLER://%s"
-            .formatted(address(), saslAddress(), controller));
+        "PLAINTEXT://%s,SASL://%s,CONTROLLER://%s".formatted(address(), saslAddress(), controller));
     settings.put(
         "listener.security.protocol.map",
-        "PLAINTEXT:PLAINTEXT,SASL_PLAINTEXT:SASL_PLAINTEXT,CONTROLLER:PLAINTEXT");
+        "PLAINTEXT:PLAINTEXT,SASL:SASL_PLAINTEXT,CONTROLLER:PLAINTEXT");
     settings.put("sasl.enabled.mechanisms", "PLAIN");
     settings.put(
-        "listener.name.sasl_plaintext.plain.sasl.jaas.config",
+        "listener.name.sasl.plain.sasl.jaas.config",
         "org.apache.kafka.common.security.plain.PlainLoginModule required user_reader=\"%s\";"
             .formatted(PASSWORD.replace("\\", "\\\\").replace("\"", "\\\"")));
     settings.put(
@@ -157,6 +160,7 @@ public final class Broker implements AutoCloseable {
     settings.put("log.cleaner.dedupe.buffer.size", "2097152");
     // A starved or frozen JVM must not count as a dead broker.
     settings.put("broker.session.timeout.ms", "120000");
+    settings.putAll(own);
     Path file = directory.resolve("server.properties");
     try (Writer out = Files.newBufferedWriter(file)) {
       settings.store(out, null);
@@ -169,7 +173,7 @@ public final class Broker implements AutoCloseable {
     return "127.0.0.1:" + port;
   }
 
-  String saslAddress() {
+  public String saslAddress() {
     return "127.0.0.1:" + saslPort;
   }
 
@@ -255,7 +259,13 @@ public final class Broker implements AutoCloseable {
 
   private KafkaConsumer<byte[], byte[]> consumer() {
     return new KafkaConsumer<>(
-        Map.of("bootstrap.servers", address(), "auto.offset.reset", "earliest"),
+        Map.of(
+            "bootstrap.servers",
+            address(),
+            "auto.offset.reset",
+            "earliest",
+            "isolation.level",
+            "read_committed"),
         new ByteArrayDeserializer(),
         new ByteArrayDeserializer());
   }

@@ -1,6 +1,7 @@
 package dev.conch.cli.letters;
 
 import dev.conch.cli.VarOption;
+import dev.conch.cli.console.Logging;
 import dev.conch.cli.inspect.Query;
 import dev.conch.kafka.DeadLetterTopics;
 import dev.conch.kafka.SourceSettings;
@@ -54,6 +55,7 @@ public final class DeadLettersCommand extends Query {
     if (noTransaction && !replay) {
       throw wrongUsage("--no-transaction applies only to --replay");
     }
+    Logging.install(false);
     SourceSettings settings = settings();
     try (LetterReport report =
         format == Format.JSON ? new JsonLetters(out, replay) : new TextLetters(out, replay)) {

@@ -57,7 +57,7 @@ class PackageCommandTest {
       """;
 
   /** The jars of a worker's lib-worker, and what holds the test's main class and the engine. */
-  private static final String WORKER_HAS =
+  static final String WORKER_HAS =
       ".*/(storm-(client|shaded)|slf4j-api|log4j-|bc|jakarta.(activation|xml)|javax.annotation|kryo"
           + "|reflectasm|objenesis|minlog|metrics-)[^/]*\\.jar"
           + "|.*/(tools/cli|java-bridge/local)/target/[^/]+";

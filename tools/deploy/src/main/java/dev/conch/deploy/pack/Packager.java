@@ -171,7 +171,7 @@ public final class Packager {
   private void write() throws IOException, InterruptedException {
     Path folder = requireNonNull(real(jar.toAbsolutePath()).getParent());
     Path partial = Files.createDirectories(folder).resolve("." + UUID.randomUUID() + PARTIAL);
-    List<Path> classes = WorkerClasses.of(spec);
+    List<Path> classes = WorkerClasses.of(spec, listing);
     listing.add("classes: " + String.join(", ", classes.stream().map(Listing::library).toList()));
     try (ShutdownHook unused = new ShutdownHook(() -> partial.toFile().delete())) {
       try (JarWriter writer = new JarWriter(partial)) {

@@ -2,6 +2,7 @@ package dev.conch.deploy.pack;
 
 import dev.conch.deploy.DeployException;
 import dev.conch.storm.internal.metrics.TaskMeter;
+import dev.conch.kafka.ClientProperties;
 import dev.conch.topology.ComponentSpec;
 import dev.conch.topology.Kind;
 import dev.conch.topology.TopologySpec;
@@ -11,6 +12,7 @@ import java.io.IOException;
 import java.net.URI;
 import java.net.URL;
 import java.nio.file.FileSystem;
+import java.nio.file.FileSystemNotFoundException;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,11 +20,15 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.jar.JarFile;
+import java.util.jar.Manifest;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.Opcodes;
 
@@ -47,6 +53,7 @@ final class WorkerClasses {
   private static final int CONSTANT_CLASS = 7;
 
   private final Set<Path> visited = new HashSet<>();
+  private final Set<Path> manifestsRead = new HashSet<>();
   private final Set<String> packagesSeen = new HashSet<>();
   private final Set<Path> needed = new LinkedHashSet<>();
 
@@ -54,18 +61,49 @@ final class WorkerClasses {
     STORM_HAS.forEach(name -> locate(name).ifPresent(visited::add));
   }
 
-  /** Conch's own come first, and then the user's {@code CLASSPATH} if a component is a class. */
-  static List<Path> of(TopologySpec spec) throws IOException {
+  /**
+   * Conch's own come first, and then the user's {@code CLASSPATH} if a component is a class or a
+   * Kafka property names one from there. The listing is told of a named class that is nowhere.
+   */
+  static List<Path> of(TopologySpec spec, Listing listing) throws IOException {
     WorkerClasses classes = new WorkerClasses();
-    classes.follow(Submit.class.getName().replace('.', '/'));
-    classes.follow(TaskMeter.ENDPOINT_CLASS.replace('.', '/'));
+    classes.follow(Submit.class.getName());
+    classes.follow(TaskMeter.ENDPOINT_CLASS);
     for (ComponentSpec component : spec.components()) {
       if (component.kind() instanceof Kind.JvmClass type) {
-        classes.follow(type.className().replace('.', '/'));
+        classes.follow(type.className());
         classes.addUserClassPath();
+      }
+      for (Map.Entry<String, String> property : kafkaProperties(component.kind()).entrySet()) {
+        classes.addPlugins(property.getValue());
+        for (String name : ClientProperties.classes(property.getKey(), property.getValue())) {
+          if (find(name) == null) {
+            listing.add(
+                "not packed: %s, which '%s' names in %s, is not on CLASSPATH, so the workers must have it"
+                    .formatted(name, component.name(), property.getKey()));
+          }
+        }
       }
     }
     return List.copyOf(classes.needed);
+  }
+
+  private static Map<String, String> kafkaProperties(Kind kind) {
+    if (kind instanceof Kind.KafkaRead read) {
+      return read.settings().properties();
+    }
+    return kind instanceof Kind.KafkaWrite write ? write.settings().properties() : Map.of();
+  }
+
+  /** Kafka loads interceptors, login modules and the like by name, so no class refers to them. */
+  private void addPlugins(String propertyValue) throws IOException {
+    for (String name : ClientProperties.possibleClasses(propertyValue)) {
+      Optional<Path> library = locate(name).filter(found -> !visited.contains(found));
+      if (library.isPresent()) {
+        addUserClassPath();
+        addWithItsClassPath(library.get());
+      }
+    }
   }
 
   private void follow(String className) throws IOException {
@@ -144,15 +182,45 @@ final class WorkerClasses {
     }
     for (Path entry : entries) {
       if (Exclusions.ofProject(Set.of()).why(entry).isEmpty()) {
-        add(entry.toRealPath());
+        addWithItsClassPath(entry.toRealPath());
       }
     }
+  }
+
+  /** A jar's manifest can put others on the class path, which may hold only services. */
+  private void addWithItsClassPath(Path library) throws IOException {
+    add(library);
+    if (Files.isDirectory(library) || isStormsOwn(library) || !manifestsRead.add(library)) {
+      return;
+    }
+    String classPath;
+    try (JarFile jar = new JarFile(library.toFile())) {
+      Manifest manifest = jar.getManifest();
+      classPath = manifest == null ? null : manifest.getMainAttributes().getValue("Class-Path");
+    }
+    for (String url : classPath == null ? new String[0] : classPath.strip().split(" +", -1)) {
+      Path entry;
+      try {
+        entry = Path.of(library.toUri().resolve(url));
+      } catch (IllegalArgumentException | FileSystemNotFoundException noLocalFile) {
+        continue;
+      }
+      if (!url.isEmpty() && Files.isRegularFile(entry)) {
+        addWithItsClassPath(entry.toRealPath());
+      }
+    }
+  }
+
+  private static @Nullable URL find(String className) {
+    return Thread.currentThread()
+        .getContextClassLoader()
+        .getResource(className.replace('.', '/') + ".class");
   }
 
   /** The jar or folder that a class comes from, unless that is the JDK or there is none. */
   private static Optional<Path> locate(String className) {
     String file = className + ".class";
-    URL found = Thread.currentThread().getContextClassLoader().getResource(file);
+    URL found = find(className);
     if (found == null || found.getProtocol().equals("jrt")) {
       return Optional.empty();
     } else if (found.getProtocol().equals("jar")) {
