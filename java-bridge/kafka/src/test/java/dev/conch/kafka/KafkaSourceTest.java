@@ -128,7 +128,8 @@ class KafkaSourceTest {
             "conch.topic=poison",
             "conch.partition=0",
             "conch.offset=2",
-            "conch.cause=the message is not UTF-8", "conch.group=poison");
+            "conch.cause=the message is not UTF-8",
+            "conch.group=poison");
   }
 
   @Test

@@ -16,8 +16,8 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.Stream;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -50,13 +50,15 @@ class KafkaRecordsTest {
     broker = Broker.shared();
   }
 
-  private static void send(String topic, long time, byte[] key, byte[] value, List<Header> headers) throws Exception {
+  private static void send(String topic, long time, byte[] key, byte[] value, List<Header> headers)
+      throws Exception {
     try (KafkaProducer<byte[], byte[]> producer = broker.producer(Map.of())) {
       producer.send(new ProducerRecord<>(topic, 0, time, key, value, headers)).get();
     }
   }
 
-  private static List<ConsumerRecord<byte[], byte[]>> awaitRecords(ConchProcess run, String topic, int count) {
+  private static List<ConsumerRecord<byte[], byte[]>> awaitRecords(
+      ConchProcess run, String topic, int count) {
     return await()
         .atMost(Duration.ofSeconds(90))
         .until(
@@ -65,6 +67,17 @@ class KafkaRecordsTest {
               return broker.records(topic);
             },
             records -> records.size() >= count);
+  }
+
+  /** A record is given up only while others pass. */
+  private static void awaitLetters(String name, int count) {
+    await()
+        .atMost(Duration.ofSeconds(90))
+        .until(
+            () -> {
+              broker.send(name + "-a", List.of("good"));
+              return broker.records(name + "-dead").size() >= count;
+            });
   }
 
   private Answer letters(Object... more) {
@@ -76,7 +89,8 @@ class KafkaRecordsTest {
 
   @ParameterizedTest
   @ValueSource(booleans = {true, false})
-  void wholeRecordsPassThroughAChildAndThoseThatFailCanBeSentBack(boolean checkpoints) throws Exception {
+  void wholeRecordsPassThroughAChildAndThoseThatFailCanBeSentBack(boolean checkpoints)
+      throws Exception {
     String name = "whole-" + checkpoints;
     for (String suffix : List.of("-a", "-b", "-out", "-dead")) {
       broker.createTopic(name + suffix, 1);
@@ -126,23 +140,31 @@ class KafkaRecordsTest {
               .replace("BROKERS", broker.address())
               .formatted(
                   redis.url(),
-                  checkpoints ? "" : "java: {class: org.apache.storm.testing.TestGlobalCount, inputs: [from: check]}"));
-      try (ConchProcess run = ConchProcess.start(folder, "run", "topology.yaml", "--join-group", "--store")) {
-        run.awaitErr(checkpoints ? "batched" : "per tuple");
+                  checkpoints
+                      ? ""
+                      : "java: {class: org.apache.storm.testing.TestGlobalCount, inputs: [from: check]}"));
+      try (ConchProcess run =
+          ConchProcess.start(folder, "run", "topology.yaml", "--join-group", "--store")) {
         var out = awaitRecords(run, name + "-out", 3);
         assertThat(out).extracting(ConsumerRecord::key).containsExactly(BINARY, null, BINARY);
-        assertThat(out).extracting(ConsumerRecord::value).containsExactly(BINARY, new byte[0], null);
-        assertThat(out).extracting(ConsumerRecord::timestamp).containsExactly(TIME, TIME + 1, TIME + 2);
+        assertThat(out)
+            .extracting(ConsumerRecord::value)
+            .containsExactly(BINARY, new byte[0], null);
+        assertThat(out)
+            .extracting(ConsumerRecord::timestamp)
+            .containsExactly(TIME, TIME + 1, TIME + 2);
         assertThat(out.get(0).headers()).containsExactlyElementsOf(HEADERS);
 
-        awaitRecords(run, name + "-dead", 1);
+        awaitLetters(name, 1);
         assertThat(letters().out())
             .contains(name + "-b', partition 0, offset 0", "cause:  ", "key:    0xff0080 (3 bytes)")
             .endsWith("  value:  bad\\x1b[2J\\x9b\\u202e\\x7f\\x0a\n1 dead letter\n")
             .matches("[ -~\n]*");
         assertThat(letters("--replay").out()).endsWith("1 dead letter sent back\n");
         // The letter, the note that it was sent back, and the letter of its second failure.
-        awaitRecords(run, name + "-dead", 3);
+        awaitLetters(name, 3);
+        run.signal("TERM");
+        assertThat(run.finish().err()).contains(checkpoints ? "with a checkpoint" : "per-tuple");
       }
     }
     var again = broker.records(name + "-b").get(1);

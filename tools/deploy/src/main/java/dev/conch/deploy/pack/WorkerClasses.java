@@ -1,8 +1,8 @@
 package dev.conch.deploy.pack;
 
 import dev.conch.deploy.DeployException;
-import dev.conch.storm.internal.metrics.TaskMeter;
 import dev.conch.kafka.ClientProperties;
+import dev.conch.storm.internal.metrics.TaskMeter;
 import dev.conch.topology.ComponentSpec;
 import dev.conch.topology.Kind;
 import dev.conch.topology.TopologySpec;
