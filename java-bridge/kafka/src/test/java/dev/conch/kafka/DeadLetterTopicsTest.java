@@ -57,7 +57,8 @@ class DeadLetterTopicsTest {
 
   private static void send(List<ProducerRecord<byte[], byte[]>> records) {
     try (KafkaProducer<byte[], byte[]> producer = broker.producer(Map.of())) {
-      records.forEach(producer::send);
+      assertThat(records.stream().map(producer::send).toList())
+          .allSatisfy(sent -> assertThat(sent.get().hasOffset()).isTrue());
     }
   }
 
