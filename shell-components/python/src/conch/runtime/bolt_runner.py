@@ -75,9 +75,7 @@ class BoltRunner(Runner):
         self._noted: list[Tuple] = []
         # Added to the number of inputs worked through, this gives the id of the one in hand.
         self._id_offset = 0
-        self.emit = self.emitter.compile_bolt_emit(
-            bolt, self._emit_with_options, self._calls.in_plain_code
-        )
+        self.emit = self.emitter.compile_bolt_emit(bolt, self._emit_with_options, self._calls)
         if not is_overridden(bolt.emit):
             bolt.emit = self.emit  # type: ignore[method-assign]
 
@@ -267,7 +265,7 @@ class BoltRunner(Runner):
     def _emit_with_options(
         self, tup: Any, stream: str | None, anchors: Any, task: int | None, need_task_ids: bool
     ) -> list[int] | None:
-        if self._calls.in_plain_code():
+        if self._calls.in_plain_code() or self._calls.in_awaited_call():
             return self._emit_from(True, tup, stream, anchors, task, need_task_ids)
         with self._calls.current() as call:
             if self._is_inside(call):

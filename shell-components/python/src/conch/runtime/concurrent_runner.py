@@ -196,6 +196,8 @@ class ConcurrentRunner(BoltRunner):
 
     def _settle(self, unit: Unit) -> None:
         """Raises if what the handler has done cannot be sent."""
+        if isinstance(self._fatal, SystemExit):
+            raise self._fatal  # This handler may be the cause.
         if self._state is not None:
             self._check_state_attribute(self._state)
             self._state._check_kept()

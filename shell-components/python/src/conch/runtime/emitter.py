@@ -17,6 +17,7 @@ from ..protocol.streams.stream import Output, Row
 from ..protocol.streams.values import BadValue, are_scalars
 from ..typed import Stream
 from . import quick_emit
+from .calls import Calls
 from .inbox import Inbox
 from .outbox import MOST_BYTES, MOST_EMITS, Outbox
 from .unit_outbox import UnitOutbox
@@ -60,7 +61,7 @@ class Emitter:
         self._asking = threading.Lock()
 
     def compile_bolt_emit(
-        self, bolt: object, with_options: Callable[..., Any], in_plain_code: Callable[[], bool]
+        self, bolt: object, with_options: Callable[..., Any], calls: Calls
     ) -> Callable[..., list[int] | None]:
         """A bolt's whole `emit`. With no options, it is the default stream's sender itself."""
         route, slow = self._route_and_slow_sender(None, None)
@@ -69,7 +70,8 @@ class Emitter:
             flat, self._units.flat.route = True, self._column_route(route)
         # As globals these cost a call nothing, unlike the variables of a closure.
         names = {"route": route, "slow": slow, "bolt": bolt, "with_options": with_options}
-        names.update(senders=self.senders, tag=CURRENT, in_plain_code=in_plain_code)
+        names.update(senders=self.senders, tag=CURRENT)
+        names.update(in_plain_code=calls.in_plain_code, in_awaited_call=calls.in_awaited_call)
         return self._compile(quick_emit.BOLT_EMIT, route, flat, **names)()  # type: ignore[no-any-return]
 
     def work_on(self, tag: Any) -> None:

@@ -10,8 +10,7 @@ import asyncio
 import os
 import threading
 from collections import deque
-from collections.abc import Awaitable, Coroutine, Iterator
-from contextlib import contextmanager
+from collections.abc import Awaitable, Coroutine
 from typing import Any, Callable
 
 from .calls import Calls
@@ -60,9 +59,7 @@ class EventLoop:
                 "async handler, or on another thread"
             )
         try:
-            with _outside_other_loops(), self._calls.in_loop(), self._calls.awaiting():
-                self._handler = asyncio.ensure_future(awaitable, loop=self._loop)
-                value = self._loop.run_until_complete(self._handler)
+            value = self._calls.await_call(self._complete, awaitable)
         except asyncio.CancelledError as error:  # It is no Exception, so would end the process.
             raise RuntimeError("the handler was cancelled") from error
         finally:
@@ -70,11 +67,14 @@ class EventLoop:
         self.run_deferred()
         return value
 
+    def _complete(self, awaitable: Awaitable[Any]) -> Any:
+        self._handler = asyncio.ensure_future(awaitable, loop=self._loop)
+        return self._spin(self._loop.run_until_complete, self._handler)
+
     def cancel(self, task: asyncio.Future[Any] | None) -> None:
         """Cancels a handler, and lets it clean up."""
         if task and task.cancel():
-            with _outside_other_loops():
-                self._loop.run_until_complete(asyncio.wait([task], timeout=_CLEAN_UP_SECS))
+            self._spin(self._loop.run_until_complete, asyncio.wait([task], timeout=_CLEAN_UP_SECS))
         if task and task.done() and not task.cancelled():
             task.exception()  # Or asyncio would log it.
 
@@ -121,8 +121,7 @@ class EventLoop:
         timer = None if secs is None else self._loop.call_later(secs, self.stop_if_idle)
         self._idle = True
         try:
-            with _outside_other_loops(), self._calls.in_loop():
-                self._loop.run_forever()
+            self._spin(self._loop.run_forever)
         finally:
             self._idle = False
             if timer:
@@ -132,13 +131,15 @@ class EventLoop:
         if self._idle:
             self._loop.stop()
 
-
-@contextmanager
-def _outside_other_loops() -> Iterator[None]:
-    """An async test, or an `async def main()`, calls the library from a loop of its own."""
-    outer = asyncio._get_running_loop()
-    asyncio._set_running_loop(None)
-    try:
-        yield
-    finally:
-        asyncio._set_running_loop(outer)
+    def _spin(self, run: Callable[..., Any], *args: Any) -> Any:
+        """Runs the loop, even under another, as in an async test or an `async def main()`."""
+        outer, calls = asyncio._get_running_loop(), self._calls
+        asyncio._set_running_loop(None)
+        if was_plain := calls.in_plain_code():
+            calls.plain.release()
+        try:
+            return run(*args)
+        finally:
+            if was_plain:
+                calls.plain.acquire()
+            asyncio._set_running_loop(outer)

@@ -51,7 +51,7 @@ BOLT_EMIT = """
 def make():
   def emit(tup, stream=None, anchors=None, direct_task=None, need_task_ids=False):
     if (anchors is not None or direct_task is not None or need_task_ids or not bolt.auto_anchor
-            or not in_plain_code()):
+            or not (in_plain_code() or in_awaited_call())):
         return with_options(tup, stream, anchors, direct_task, need_task_ids)
     if stream is not None:
         return senders[stream](tup, tag)"""
