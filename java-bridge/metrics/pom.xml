@@ -11,6 +11,10 @@
   <artifactId>conch-metrics</artifactId>
   <description>Serves the figures of tasks to Prometheus</description>
 
+  <properties>
+    <prometheus.version>1.4.3</prometheus.version>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.conch</groupId>
@@ -25,14 +29,12 @@
     <dependency>
       <groupId>io.prometheus</groupId>
       <artifactId>prometheus-metrics-exporter-httpserver</artifactId>
-      <version>1.4.3</version>
-      <!-- The protobuf format is 2 MB, and only native histograms need it. -->
-      <exclusions>
-        <exclusion>
-          <groupId>io.prometheus</groupId>
-          <artifactId>prometheus-metrics-exposition-formats</artifactId>
-        </exclusion>
-      </exclusions>
+      <version>${prometheus.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.prometheus</groupId>
+      <artifactId>prometheus-metrics-exposition-formats</artifactId>
+      <version>${prometheus.version}</version>
     </dependency>
   </dependencies>
 </project>

@@ -2,6 +2,7 @@ package dev.conch.metrics;
 
 import dev.conch.streams.internal.ListenAddress;
 import io.prometheus.metrics.exporter.httpserver.HTTPServer;
+import io.prometheus.metrics.expositionformats.internal.PrometheusProtobufWriterImpl;
 import io.prometheus.metrics.model.registry.PrometheusRegistry;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -9,6 +10,9 @@ import java.net.UnknownHostException;
 
 /** Answers Prometheus's scrapes for the tasks that one topology has in this process. */
 public final class MetricsServer implements AutoCloseable {
+  /** Prometheus may ask for protobuf. Its client finds this by name, which packaging cannot see. */
+  static final Class<?> PROTOBUF_WRITER = PrometheusProtobufWriterImpl.class;
+
   private final HTTPServer server;
 
   private MetricsServer(HTTPServer server) {
