@@ -72,12 +72,14 @@ final class Scoreboard {
     return counts.waitingFor().values().stream()
         .findFirst()
         .map(what -> "waiting for " + what)
-        .orElse(counts.percentRead() < 0 ? describe(counts.load()) : bar(counts.percentRead()));
+        .orElseGet(() -> describe(counts.load(), counts.percentRead()));
   }
 
-  private static String describe(Load load) {
+  private static String describe(Load load, int percentRead) {
     if (load.outage() != null) {
       return LoadText.remark(load);
+    } else if (percentRead >= 0) {
+      return bar(percentRead);
     } else if (load.backlog() != null) {
       return "%4s busy, backlog %s".formatted(LoadText.busy(load), Words.number(load.backlog()));
     }
