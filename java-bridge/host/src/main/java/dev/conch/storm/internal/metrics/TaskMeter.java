@@ -29,8 +29,10 @@ public final class TaskMeter {
 
   static {
     // Not the tasks' own threads, since a task that is stuck matters most.
-    Executors.newSingleThreadScheduledExecutor(job -> Threads.daemon("conch meters", job))
-        .scheduleWithFixedDelay(() -> WATCHED.forEach(TaskMeter::sample), 1, 1, TimeUnit.SECONDS);
+    var unused =
+        Executors.newSingleThreadScheduledExecutor(job -> Threads.daemon("conch meters", job))
+            .scheduleWithFixedDelay(
+                () -> WATCHED.forEach(TaskMeter::sample), 1, 1, TimeUnit.SECONDS);
   }
 
   /** {@code queue} is Storm's, if tuples wait there for the task. */
