@@ -12,12 +12,13 @@ import java.util.Map;
 import java.util.Queue;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.errors.TimeoutException;
 
 /**
  * Lists a source's dead letters, or sends them back. Either takes the letters that wait when it
@@ -91,10 +92,14 @@ public final class DeadLetterTopics {
   }
 
   private Totals take(Taker taker) {
+    return withConsumer(IsolationLevel.READ_COMMITTED, consumer -> take(consumer, taker));
+  }
+
+  private <T> T withConsumer(IsolationLevel isolation, Function<Consumer<byte[], byte[]>, T> work) {
     try {
-      Consumer<byte[], byte[]> consumer = clients.deadLetterConsumer(source);
+      Consumer<byte[], byte[]> consumer = clients.deadLetterConsumer(source, isolation);
       try {
-        return take(consumer, taker);
+        return work.apply(consumer);
       } finally {
         consumer.close(CloseOptions.timeout(Duration.ZERO));
       }
@@ -115,8 +120,10 @@ public final class DeadLetterTopics {
         missing.add(topic);
       }
     }
-    // A record that fails again gets a letter past these ends.
-    Map<TopicPartition, Long> ends = consumer.endOffsets(partitions, WAIT);
+    // A record that fails again gets a letter past these ends. They lie past any open
+    // transaction too, which could otherwise hide a mark but not its letters.
+    Map<TopicPartition, Long> ends =
+        withConsumer(IsolationLevel.READ_UNCOMMITTED, any -> any.endOffsets(partitions, WAIT));
     Map<TopicPartition, Long> firstWaiting = new HashMap<>();
     for (TopicPartition partition : partitions) {
       Queue<Stored> waiting = findWaiting(consumer, partition, ends.getOrDefault(partition, 0L));
@@ -177,7 +184,7 @@ public final class DeadLetterTopics {
   }
 
   /** Gives the records between two offsets in lists, each with the offset that follows it. */
-  private static void read(
+  private void read(
       Consumer<byte[], byte[]> consumer,
       TopicPartition partition,
       long from,
@@ -194,7 +201,11 @@ public final class DeadLetterTopics {
         position = next;
         movedAt = System.nanoTime();
       } else if (System.nanoTime() - movedAt > WAIT.toNanos()) {
-        throw new TimeoutException();
+        throw KafkaClients.of(source, List.of(partition.topic()))
+            .fault(
+                Fault.Kind.UNAVAILABLE,
+                "partition %d gives nothing after offset %d: its broker is away, or a transaction is open there"
+                    .formatted(partition.partition(), position));
       }
     }
   }

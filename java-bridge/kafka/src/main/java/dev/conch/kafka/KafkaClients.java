@@ -21,6 +21,7 @@ import org.apache.kafka.clients.consumer.CooperativeStickyAssignor;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.config.ConfigResource;
@@ -72,11 +73,11 @@ final class KafkaClients {
   }
 
   /** A consumer that reads dead letters as they were written. */
-  Consumer<byte[], byte[]> deadLetterConsumer(SourceSettings source) {
+  Consumer<byte[], byte[]> deadLetterConsumer(SourceSettings source, IsolationLevel isolation) {
     Map<String, Object> config = resolve();
     config.remove("interceptor.classes");
     config.put("auto.offset.reset", "earliest");
-    config.put("isolation.level", "read_committed");
+    config.put("isolation.level", isolation.toString());
     config.put("allow.auto.create.topics", false);
     config.put("fetch.max.wait.ms", 10);
     return consumer(

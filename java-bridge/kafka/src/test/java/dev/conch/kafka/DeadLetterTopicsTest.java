@@ -117,7 +117,8 @@ class DeadLetterTopicsTest {
         .hasMessage("another replay of this source has taken over");
 
     assertThat(second.get(0).replayed()).isBetween(1L, 100L);
-    assertThat(broker.messages("overtaken")).hasSize(400).doesNotHaveDuplicates();
+    Fixtures.eventually(
+        () -> assertThat(broker.messages("overtaken")).hasSize(400).doesNotHaveDuplicates());
   }
 
   @Test
@@ -132,6 +133,22 @@ class DeadLetterTopicsTest {
         .hasMessageContainingAll(
             "cannot send back Kafka topic 'refusing', partition 0, offset 7", "without key");
     assertThat(DeadLetterTopics.list(source, letter -> {}).waiting()).isOne();
+  }
+
+  @Test
+  void aTransactionThatCouldHideAMarkStopsTheReplay() throws Exception {
+    SourceSettings source = create("hidden", Map.of());
+    setAside(source, 0, 10);
+    try (KafkaProducer<byte[], byte[]> open =
+        broker.producer(Map.of("transactional.id", "hidden"))) {
+      open.initTransactions();
+      open.beginTransaction();
+      open.send(letter(source("hidden", "other"), 10, "10")).get();
+
+      assertThatThrownBy(() -> DeadLetterTopics.replay(source, true, letter -> {}))
+          .hasMessageContaining("a transaction is open");
+    }
+    assertThat(broker.messages("hidden")).isEmpty();
   }
 
   @Test
