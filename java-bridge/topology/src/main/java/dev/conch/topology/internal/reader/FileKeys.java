@@ -1,6 +1,5 @@
 package dev.conch.topology.internal.reader;
 
-import dev.conch.kafka.RecordLayout;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -55,10 +54,6 @@ public final class FileKeys {
           "properties",
           "epoch",
           "ignore");
-
-  /** Of a Kafka source's {@code meta}. */
-  public static final List<String> KAFKA_META =
-      Stream.of(RecordLayout.Part.values()).map(String::valueOf).toList();
 
   /** Of {@code kafka}, in a component with inputs. */
   public static final List<String> KAFKA_SINK =

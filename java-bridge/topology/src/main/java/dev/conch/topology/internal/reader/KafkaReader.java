@@ -147,7 +147,7 @@ final class KafkaReader {
     Map<Part, String> fields = new EnumMap<>(Part.class);
     Optional<Node.Mapping> meta =
         body.get("meta").flatMap(node -> node.asMap("'meta'", "{key: FIELD, offset: FIELD}"));
-    meta.ifPresent(map -> map.allowOnly(FileKeys.KAFKA_META));
+    meta.ifPresent(map -> map.allowOnly(Stream.of(Part.values()).map(String::valueOf).toList()));
     for (Part part : Part.values()) {
       meta.flatMap(map -> map.get(part.toString()))
           .flatMap(node -> node.asText("a field's name"))
