@@ -82,6 +82,9 @@ public final class Wiring {
     // An idle bolt would otherwise wake a thousand times before it sleeps, on cores that children
     // need.
     config.put(Config.TOPOLOGY_BOLT_WAIT_PROGRESSIVE_LEVEL2_COUNT, 0);
+    // A shuffle would keep to its own worker until Storm's queues are full, which that cap
+    // prevents.
+    config.put(Config.TOPOLOGY_DISABLE_LOADAWARE_MESSAGING, true);
     if (batched) {
       // Unlike a sleep, this pause can be ended by a sender in the same worker.
       config.put(Config.TOPOLOGY_BOLT_WAIT_STRATEGY, WaitStrategyPark.class.getName());
