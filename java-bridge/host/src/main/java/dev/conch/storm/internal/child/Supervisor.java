@@ -58,6 +58,9 @@ public final class Supervisor {
     /** Hands the conversation what has come from outside. */
     void beforeTurn(long now);
 
+    /** Notes how the task stands at the end of a turn. */
+    default void measure() {}
+
     /** Publishes what the conversation did. Returns whether more has come meanwhile. */
     boolean afterTurn();
 
@@ -377,6 +380,7 @@ public final class Supervisor {
     if (current != null) {
       flush(current);
     }
+    task.measure();
     boolean more = task.afterTurn();
     conversation.hostWasBusy(startedAt, now());
     long dueAt = Math.min(wakeAt, task.dueAt());

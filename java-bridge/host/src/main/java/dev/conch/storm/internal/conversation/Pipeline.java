@@ -59,9 +59,11 @@ final class Pipeline {
   long fill(Deque<Input> queue, boolean hurried, long now) {
     ConversationSettings.Batching batching = conversation.settings.batching();
     if (batching.size() > 0) {
-      Iterator<Input> newestFirst = queue.descendingIterator();
-      Input input;
-      while (newestFirst.hasNext() && (input = newestFirst.next()).waitsSince > now) {
+      for (Iterator<Input> newestFirst = queue.descendingIterator(); newestFirst.hasNext(); ) {
+        Input input = newestFirst.next();
+        if (input.waitsSince <= now) {
+          break;
+        }
         input.waitsSince = now;
       }
     }

@@ -2,7 +2,6 @@ package dev.conch.storm.internal.conversation;
 
 import java.util.Comparator;
 import java.util.IdentityHashMap;
-import java.util.Map;
 import java.util.NavigableSet;
 import java.util.PriorityQueue;
 import java.util.Queue;
@@ -55,7 +54,7 @@ public final class Retries<T> {
       new PriorityQueue<>(
           Comparator.<Entry<T>>comparingLong(entry -> entry.dueAt)
               .thenComparingLong(entry -> entry.sequence));
-  private final Map<T, Entry<T>> underWay = new IdentityHashMap<>();
+  private final IdentityHashMap<T, Entry<T>> underWay = new IdentityHashMap<>();
 
   /** The orders of the newest first attempts that failed, if no later attempt has passed. */
   private final NavigableSet<Long> newestFailures = new TreeSet<>();

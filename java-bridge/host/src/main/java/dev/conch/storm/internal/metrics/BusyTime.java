@@ -6,17 +6,12 @@ import java.util.function.LongSupplier;
 
 /** Adds up the time that a task is at work. One thread at a time tells it, and any may ask. */
 public final class BusyTime {
-  /** An emit that takes this long has waited for room. */
-  private static final long WAIT_NANOS = 200_000;
-
   private static final long WINDOW_NANOS = 10_000_000_000L;
-  private static final long NOT_EMITTING = Long.MIN_VALUE;
 
   private record Mark(long at, double nanos) {}
 
   private final LongSupplier clock;
   private final Deque<Mark> marks = new ArrayDeque<>();
-  private volatile long emittingSince = NOT_EMITTING;
   private volatile double share;
   private long since;
   private double nanos;
@@ -39,25 +34,8 @@ public final class BusyTime {
     }
   }
 
-  /** Comes before an emit that may wait for a task downstream. */
-  public void beforeEmit() {
-    emittingSince = clock.getAsLong();
-  }
-
-  public void afterEmit() {
-    long now = clock.getAsLong();
-    if (now - emittingSince >= WAIT_NANOS) {
-      synchronized (this) {
-        nanos = nanosAt(now);
-        since = now;
-      }
-    }
-    emittingSince = NOT_EMITTING;
-  }
-
   private double nanosAt(long now) {
-    long emitting = emittingSince;
-    return nanos + share * Math.max(0, (emitting == NOT_EMITTING ? now : emitting) - since);
+    return nanos + share * (now - since);
   }
 
   /** All the time at work so far. */

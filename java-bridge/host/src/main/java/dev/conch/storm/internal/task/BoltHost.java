@@ -24,7 +24,6 @@ public abstract class BoltHost extends HostTask implements BoltOutput, RouteChec
 
   protected final BoltConversation conversation;
   private final OutputCollector collector;
-  private final boolean units;
   private @Nullable StoreThread store;
 
   /**
@@ -40,7 +39,6 @@ public abstract class BoltHost extends HostTask implements BoltOutput, RouteChec
       OutputCollector collector) {
     super(ConchBolt.class, spec, units, Handshakes.sources(spec, context), conf, context);
     this.collector = collector;
-    this.units = units;
     StateSettings state = TaskState.settings(spec, restored, conf, context);
     if (state != null && spec.store != null) {
       store =
@@ -61,21 +59,11 @@ public abstract class BoltHost extends HostTask implements BoltOutput, RouteChec
 
   @Override
   public final void carryOut(Effect effect) {
-    // In batches an emit never waits: the conversation is paused instead.
-    if (units || !(effect instanceof Effect.Output)) {
-      carryOut(effect, conversation);
-      return;
-    }
-    meter.busy.beforeEmit();
-    try {
-      carryOut(effect, conversation);
-    } finally {
-      meter.busy.afterEmit();
-    }
+    carryOut(effect, conversation);
   }
 
   @Override
-  final void measure() {
+  public final void measure() {
     meter.watchBolt(this, collector);
     meter.busy.set(conversation.busyShare());
   }

@@ -149,6 +149,7 @@ public final class BoltTask extends BoltHost {
 
   /** Meanwhile the child is not heard, so its own writes block. */
   private void awaitRoom() {
+    meter.busy.set(0);
     flushStorm();
     do {
       boolean cycle = backpressure.isCycleFull();

@@ -44,9 +44,7 @@ public abstract class HostTask implements Supervisor.Task, RunningTask {
     handshake = Handshakes.of(spec, units, sources, conf, context);
     String who =
         "component '" + context.getThisComponentId() + "', task " + context.getThisTaskId();
-    supervisor =
-        new Supervisor(
-            who, launch(spec, context), handshake, settings.framing(), new MeteredTask(this));
+    supervisor = new Supervisor(who, launch(spec, context), handshake, settings.framing(), this);
     supervisor.supply(spec.tables);
     String folder = Setting.RECORD_DIR.in(conf);
     if (!folder.isEmpty()) {
@@ -120,8 +118,8 @@ public abstract class HostTask implements Supervisor.Task, RunningTask {
     stopped();
   }
 
-  /** Tells the meter how the task stands. It is called in each turn. */
-  void measure() {
+  @Override
+  public void measure() {
     meter.watchSource(this, null);
   }
 

@@ -67,8 +67,10 @@ class SlowServiceTest extends Script implements BoltOutput {
     assertThat(offer(IntStream.range(0, 20).mapToObj(Integer::toString).toArray(String[]::new)))
         .startsWith("send 1 [0, 1, 2, 3, 4, 5, 6, 7]");
     assertThat(bolt.busyShare()).isEqualTo(1);
-    for (int id = 2; id < 8; id++) {
-      assertThat(hear(Reply.ack(id))).contains("ack " + (id - 1)).hasSizeGreaterThan(1);
+    hear(Reply.ack(2));
+    for (int id = 3; id < 8; id++) {
+      assertThat(hear(Reply.ack(id)))
+          .containsExactly("ack " + (id - 1), "send %d [%d]".formatted(id + 7, id + 6));
     }
   }
 

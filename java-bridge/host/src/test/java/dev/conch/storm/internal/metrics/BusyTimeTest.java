@@ -28,25 +28,4 @@ class BusyTimeTest {
     assertThat(busy.recentShare()).isZero();
     assertThat(busy.seconds()).isEqualTo(6);
   }
-
-  @Test
-  void anEmitThatWaitsIsNoWorkEvenBeforeItEnds() {
-    busy.set(1);
-    pass(1);
-    busy.beforeEmit();
-    pass(3);
-    assertThat(busy.recentShare()).isEqualTo(0.25);
-    busy.afterEmit();
-    pass(1);
-    assertThat(busy.seconds()).isEqualTo(2);
-  }
-
-  @Test
-  void aQuickEmitIsWork() {
-    busy.set(1);
-    busy.beforeEmit();
-    now += 1000;
-    busy.afterEmit();
-    assertThat(busy.recentShare()).isEqualTo(1);
-  }
 }
