@@ -1,9 +1,6 @@
 storm.zookeeper.servers: [127.0.0.1]
 storm.local.hostname: 127.0.0.1
 nimbus.seeds: [127.0.0.1]
-# Not the usual port, so that a client finds Nimbus only if it reads its settings.
-nimbus.thrift.port: 16627
-supervisor.slots.ports: [6700, 6701]
 nimbus.slots.perTopology: 2
 
 # Short polls.

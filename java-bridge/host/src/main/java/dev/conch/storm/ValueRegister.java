@@ -17,12 +17,26 @@ import org.apache.storm.serialization.SerializationRegister;
 public final class ValueRegister implements SerializationRegister {
   @Override
   public void register(Kryo kryo) {
-    kryo.register(Instant.class);
+    kryo.register(Instant.class, new InstantSerializer());
     kryo.register(BigDecimal.class);
     kryo.register(Decimal.class, new DecimalSerializer());
     kryo.register(EncodedText.class, new EncodedTextSerializer());
     kryo.register(long[].class);
     kryo.register(int[].class);
+  }
+
+  /** Storm 2.4 has Kryo 3, which would reflect on an Instant's fields, and Java forbids that. */
+  private static final class InstantSerializer extends Serializer<Instant> {
+    @Override
+    public void write(Kryo kryo, Output output, Instant value) {
+      output.writeLong(value.getEpochSecond());
+      output.writeVarInt(value.getNano(), true);
+    }
+
+    @Override
+    public Instant read(Kryo kryo, Input input, Class<? extends Instant> type) {
+      return Instant.ofEpochSecond(input.readLong(), input.readVarInt(true));
+    }
   }
 
   private static final class EncodedTextSerializer extends Serializer<EncodedText> {

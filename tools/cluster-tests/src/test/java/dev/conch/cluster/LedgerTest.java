@@ -36,8 +36,7 @@ import redis.clients.jedis.args.ClientPauseMode;
 @ExtendWith(SharedCluster.class)
 class LedgerTest {
   private static final String NAME = "ledger";
-  private static final String FILE =
-      Cluster.ROOT.resolve("tools/cluster-tests/src/test/projects/ledger/topology.yaml").toString();
+  private static final String FILE = Cluster.project("ledger");
   private static final ObjectMapper JSON = new ObjectMapper();
   private static final int WAVE = 200_000;
   private static final int RECEIPT_EVERY = 10;
@@ -163,9 +162,7 @@ class LedgerTest {
   }
 
   private void redeploy() throws Exception {
-    sendAWaveDuring(() -> shell.conch("kill", NAME, "--wait=" + STOP_SECONDS).ok());
-    await("the workers end").until(() -> workers.all().isEmpty());
-    submit(3);
+    sendAWaveDuring(() -> submit(3));
   }
 
   /** Records keep coming until the stop has returned, and the rest come after it. */
@@ -181,11 +178,12 @@ class LedgerTest {
     send(end - sent);
   }
 
-  private void submit(int tasks) throws Exception {
+  private String submit(int tasks) throws Exception {
     String said =
         shell
             .conch(
                 "submit",
+                "--replace",
                 FILE,
                 "--var=brokers=" + broker.address(),
                 "--var=store=" + redis.url(),
@@ -193,6 +191,7 @@ class LedgerTest {
             .ok();
     assertThat(said).contains("batched delivery, with a checkpoint every 1s");
     await("the children start").until(() -> workers.children("shops.mjs").size() == tasks);
+    return said;
   }
 
   /** A checkpoint may have the last records as unfinished inputs, so the totals can come later. */

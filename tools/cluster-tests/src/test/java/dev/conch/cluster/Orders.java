@@ -18,8 +18,7 @@ import java.util.stream.IntStream;
 final class Orders implements AutoCloseable {
   static final int PARTITIONS = 4;
 
-  private static final String FILE =
-      Cluster.ROOT.resolve("tools/cluster-tests/src/test/projects/orders/topology.yaml").toString();
+  private static final String FILE = Cluster.project("orders");
   private static final ObjectMapper JSON = new ObjectMapper();
 
   private record Country(String code, String name, int percent) {}

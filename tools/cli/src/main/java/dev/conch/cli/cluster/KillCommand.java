@@ -19,7 +19,8 @@ public final class KillCommand extends ClusterCommand {
   @Option(
       names = "--wait",
       paramLabel = "SECONDS",
-      description = "Time for the tuples in flight. Default: the topology's message timeout.")
+      description =
+          "The most time for the tuples in flight. Default: the topology's message timeout.")
   private @Nullable Integer wait;
 
   @Override
@@ -30,8 +31,13 @@ public final class KillCommand extends ClusterCommand {
     String name = named(topology).name();
     RemoteCluster cluster = cluster();
     int seconds = wait != null ? wait : (int) cluster.messageTimeout(name).toSeconds();
+    kill(cluster, name, seconds, out);
+  }
+
+  static void kill(RemoteCluster cluster, String name, int seconds, PrintWriter out)
+      throws InterruptedException {
     cluster.kill(name, seconds);
-    out.println("Stopped the sources. Tuples in flight have " + seconds + " s to finish.");
+    out.println("Stopped the sources. Tuples in flight have up to " + seconds + " s to finish.");
     out.flush();
     cluster.awaitRemoval(name, seconds);
     out.println(Console.plain("Killed " + name + "."));

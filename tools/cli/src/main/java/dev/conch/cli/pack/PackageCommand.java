@@ -35,13 +35,16 @@ public final class PackageCommand implements Callable<Integer> {
 
   @Mixin private VarOption vars;
 
+  @Mixin private TargetOptions workers;
+
   @Override
   public Integer call() throws InterruptedException {
     Logging.install(false);
     PrintWriter err = spec.commandLine().getErr();
     try {
       PrintWriter out = spec.commandLine().getOut();
-      Packager.pack(file, vars.values(), jar, line -> Console.print("conch: ", line))
+      Packager.pack(
+              file, vars.values(), workers.target(), jar, line -> Console.print("conch: ", line))
           .forEach(out::println);
       out.println("wrote %s (%d MB)".formatted(jar, Math.round(jar.toFile().length() / 1e6)));
       out.println(

@@ -18,40 +18,42 @@ public final class Cluster implements AutoCloseable {
   /** What workers and the shell find in their environment, for a test's own Redis. */
   public static final String STORE_PASSWORD = "low tide";
 
-  private static final int ZOOKEEPER_PORT = 2181;
-  private static final int NIMBUS_PORT = 16627;
-  private static final int SUPERVISOR_PORT = 6628;
-  public static final String NIMBUS = "127.0.0.1:" + NIMBUS_PORT;
+  /** Of the cluster that tests share. */
+  public static final String NIMBUS = "127.0.0.1:" + StormHome.FIRST_NIMBUS_PORT;
 
   private final Deque<AutoCloseable> running = new ArrayDeque<>();
   private final StormHome home;
   private final Daemon supervisor;
-  private final Broker broker;
+  private Broker broker;
 
+  /** The cluster that tests share. */
   public Cluster() throws Exception {
+    this(StormHome.create(System.getenv().getOrDefault("STORM_VERSION", ""), 0));
+  }
+
+  public Cluster(StormHome home) throws Exception {
     requireOnlyLoopback();
-    Path target = ROOT.resolve("tools/cluster-tests/target");
-    home = StormHome.create(target.resolve("cluster"), target.resolve("jars"));
+    this.home = home;
     start(
             "zookeeper",
-            ZOOKEEPER_PORT,
+            home.zookeeperPort(),
             home.daemon(
                 "-Dzookeeper.forceSync=no",
                 "-Dzookeeper.admin.enableServer=false",
                 "org.apache.storm.shade.org.apache.zookeeper.server.ZooKeeperServerMain",
-                Integer.toString(ZOOKEEPER_PORT),
+                Integer.toString(home.zookeeperPort()),
                 home.folder().resolve("zookeeper").toString()))
         .awaitListening();
     Daemon nimbus =
-        start("nimbus", NIMBUS_PORT, home.daemon("org.apache.storm.daemon.nimbus.Nimbus"));
-    broker = Broker.start();
-    running.push(broker);
+        start("nimbus", home.nimbusPort(), home.daemon("org.apache.storm.daemon.nimbus.Nimbus"));
     nimbus.awaitListening();
-    supervisor =
-        start(
-            "supervisor",
-            SUPERVISOR_PORT,
-            home.daemon("org.apache.storm.daemon.supervisor.Supervisor"));
+    supervisor = start("supervisor", home.supervisorPort(), home.supervisor());
+  }
+
+  /** The topology file of one of the tests' projects. */
+  public static String project(String name) {
+    return ROOT.resolve("tools/cluster-tests/src/test/projects/" + name + "/topology.yaml")
+        .toString();
   }
 
   private static void requireOnlyLoopback() throws IOException {
@@ -74,7 +76,11 @@ public final class Cluster implements AutoCloseable {
     return home;
   }
 
-  public Broker broker() {
+  public Broker broker() throws Exception {
+    if (broker == null) {
+      broker = Broker.start();
+      running.push(broker);
+    }
     return broker;
   }
 
@@ -89,7 +95,7 @@ public final class Cluster implements AutoCloseable {
     options.set_wait_secs(seconds);
     try (NimbusClient nimbus =
         NimbusClient.Builder.withConf(Utils.readDefaultConfig())
-            .buildWithNimbusHostPort("127.0.0.1", NIMBUS_PORT)) {
+            .buildWithNimbusHostPort("127.0.0.1", home.nimbusPort())) {
       nimbus.getClient().rebalance(topology, options);
     }
   }

@@ -21,6 +21,12 @@ public record Shell(Path folder, StormHome storm) {
       assertThat(status).as("exit status, after:%n%s%s", out, err).isZero();
       return out;
     }
+
+    /** Checks that it failed with these words, and no stack trace. */
+    public void fails(String... words) {
+      assertThat(err).contains(words).doesNotContain("\tat ", "Exception");
+      assertThat(status).isEqualTo(1);
+    }
   }
 
   public Result conch(String... arguments) throws Exception {

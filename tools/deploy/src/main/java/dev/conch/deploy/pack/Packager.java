@@ -15,6 +15,7 @@ import dev.conch.topology.TopologyFile;
 import dev.conch.topology.TopologySpec;
 import dev.conch.topology.internal.packed.Layout;
 import dev.conch.topology.internal.packed.PackedTopology;
+import dev.conch.topology.internal.packed.Target;
 import dev.conch.topology.internal.reader.PortableFile;
 import dev.conch.topology.internal.wiring.Libraries;
 import java.io.IOException;
@@ -24,6 +25,7 @@ import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -56,7 +58,7 @@ public final class Packager {
    * @throws DeployException if the topology would not work from a jar, or a file is unusable
    */
   public static List<String> pack(
-      Path file, Map<String, String> vars, Path jar, Consumer<String> notices)
+      Path file, Map<String, String> vars, Target asked, Path jar, Consumer<String> notices)
       throws InvalidFileException, InterruptedException {
     if (file.toString().equals(FileChecks.STANDARD) || jar.toString().equals(FileChecks.STANDARD)) {
       throw DeployException.badInput("'-' is not a path here: name the topology file and the jar");
@@ -66,8 +68,7 @@ public final class Packager {
       packager.checkStore();
       packager.checkPaths();
       packager.addProject(file, vars);
-      packager.addLibraries(notices);
-      packager.write();
+      packager.write(packager.addLibraries(asked, notices));
     } catch (IOException e) {
       String place = e instanceof AccessDeniedException about ? about.getFile() + ": " : "";
       throw DeployException.badInput("cannot make " + jar + ": " + place + Recorder.explain(e));
@@ -147,14 +148,29 @@ public final class Packager {
     listing.add("not packed, so workers must have", named.expected);
   }
 
-  private void addLibraries(Consumer<String> notices) throws IOException {
+  /** Returns the workers that the jar is for. */
+  private Target addLibraries(Target asked, Consumer<String> notices) throws IOException {
     for (Map.Entry<String, Path> entry : Libraries.files(Installation.root()).entrySet()) {
       resources.put(Layout.LIBRARIES + "/" + entry.getKey(), FileTree.file(entry.getValue()));
     }
     listing.add("libraries: Conch's for Python, Node and Java, and Storm's storm.rb");
-    Dependencies dependencies = Dependencies.install(spec, notices);
+    Dependencies dependencies = Dependencies.install(spec, asked, notices);
     addPackages("requirements.txt", dependencies.pythonPackages(), Libraries.PYTHON_PACKAGES);
     addPackages("package.json", dependencies.nodeModules(), Libraries.NODE_MODULES);
+    Target target =
+        new Target(
+            asked.python() == null && dependencies.pythonPackages() != null
+                ? Target.thisPython(spec)
+                : asked.python(),
+            Platforms.ofDependencies(resources, asked.platform()));
+    resources.put(Layout.TARGET, new JarItem.Text(target.toText()));
+    if (target.python() != null) {
+      listing.add("for workers with Python " + target.python());
+    }
+    if (target.platform() != null) {
+      listing.add("for workers on " + target.platform());
+    }
+    return target;
   }
 
   private void addPackages(String list, @Nullable Path folder, String place) throws IOException {
@@ -168,7 +184,7 @@ public final class Packager {
     }
   }
 
-  private void write() throws IOException, InterruptedException {
+  private void write(Target target) throws IOException, InterruptedException {
     Path folder = requireNonNull(real(jar.toAbsolutePath()).getParent());
     Path partial = Files.createDirectories(folder).resolve("." + UUID.randomUUID() + PARTIAL);
     List<Path> classes = WorkerClasses.of(spec, listing);
@@ -184,7 +200,9 @@ public final class Packager {
           }
         }
       }
-      List<String> started = HandshakeCheck.of(partial);
+      Optional<String> mismatch = target.mismatch(spec);
+      mismatch.ifPresent(why -> listing.add("no component was started, since " + why));
+      List<String> started = mismatch.isEmpty() ? HandshakeCheck.of(partial) : List.of();
       if (!started.isEmpty()) {
         listing.add("started from the jar: " + String.join(", ", started));
       }

@@ -1,13 +1,11 @@
 package dev.conch.deploy.project;
 
 import dev.conch.deploy.Installation;
-import dev.conch.topology.ComponentSpec;
-import dev.conch.topology.Kind;
 import dev.conch.topology.TopologySpec;
+import dev.conch.topology.internal.packed.Target;
 import dev.conch.topology.internal.wiring.Libraries;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
@@ -25,27 +23,33 @@ public record Dependencies(@Nullable Path pythonPackages, @Nullable Path nodeMod
    * notices} is told before each install, since one can take minutes.
    */
   public static Dependencies install(TopologySpec topology, Consumer<String> notices) {
-    List<String> programs = new ArrayList<>();
-    for (ComponentSpec component : topology.components()) {
-      if (component.kind() instanceof Kind.Command child) {
-        programs.add(child.command().get(0));
-      }
-    }
+    return install(topology, Target.ANY, notices);
+  }
+
+  /** The same for other machines than this one. */
+  public static Dependencies install(
+      TopologySpec topology, Target target, Consumer<String> notices) {
     return install(
-        topology.directory(), python(topology.directory(), programs), Cache.ofUser(), notices);
+        topology.directory(), Target.interpreter(topology), target, Cache.ofUser(), notices);
   }
 
   /** The same for one command that runs in the project's folder. */
   public static Dependencies install(Path project, List<String> command, Consumer<String> notices) {
-    return install(project, python(project, command.subList(0, 1)), Cache.ofUser(), notices);
+    return install(
+        project,
+        Target.interpreter(project, command.subList(0, 1)),
+        Target.ANY,
+        Cache.ofUser(),
+        notices);
   }
 
-  static Dependencies install(Path project, String python, Cache cache, Consumer<String> notices) {
+  static Dependencies install(
+      Path project, String python, Target target, Cache cache, Consumer<String> notices) {
     Path folder = project.toAbsolutePath();
     try {
       return new Dependencies(
-          PythonPackages.install(folder, python, cache, notices),
-          NodePackages.install(folder, cache, notices));
+          PythonPackages.install(folder, python, target, cache, notices),
+          NodePackages.install(folder, target, cache, notices));
     } catch (IOException e) {
       throw new InstallException("cannot install the dependencies of " + folder + ": " + e, e);
     }
@@ -70,13 +74,5 @@ public record Dependencies(@Nullable Path pythonPackages, @Nullable Path nodeMod
       files.putAll(Libraries.filesOf(nodeModules, Libraries.NODE_MODULES));
     }
     return files;
-  }
-
-  private static String python(Path project, List<String> programs) {
-    return programs.stream()
-        .filter(program -> program.matches("(.*/)?(python|pypy)[0-9.]*"))
-        .map(name -> name.contains("/") ? project.toAbsolutePath().resolve(name).toString() : name)
-        .findFirst()
-        .orElse("python3");
   }
 }

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 
@@ -15,19 +16,22 @@ record Installer(Path list, Consumer<String> notices) {
 
   /** Runs a command in the project's folder, and returns what it printed. */
   String ask(String... command) throws IOException {
-    return run(List.of(command), UnaryOperator.identity());
+    return run(List.of(command), Map.of(), UnaryOperator.identity());
   }
 
   /** Runs an install. If it fails, {@code reword} may make its output plainer. */
-  void install(List<String> command, UnaryOperator<String> reword) throws IOException {
+  void install(List<String> command, Map<String, String> env, UnaryOperator<String> reword)
+      throws IOException {
     notices.accept("installing the packages of " + list);
-    run(command, reword);
+    run(command, env, reword);
   }
 
   // In the project's folder, so that pyenv and its like choose the project's version.
-  private String run(List<String> command, UnaryOperator<String> reword) throws IOException {
+  private String run(List<String> command, Map<String, String> env, UnaryOperator<String> reword)
+      throws IOException {
     ProcessBuilder builder =
         new ProcessBuilder(command).directory(list.resolveSibling("").toFile());
+    builder.environment().putAll(env);
     Process process;
     try {
       process = builder.redirectErrorStream(true).start();

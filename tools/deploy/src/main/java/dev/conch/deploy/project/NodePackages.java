@@ -5,11 +5,13 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.conch.deploy.Installation;
+import dev.conch.topology.internal.packed.Target;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -35,13 +37,16 @@ final class NodePackages {
   }
 
   /** The node_modules folder, or null if there is nothing to install. */
-  static @Nullable Path install(Path project, Cache cache, Consumer<String> notices)
+  static @Nullable Path install(Path project, Target target, Cache cache, Consumer<String> notices)
       throws IOException {
     Path file = project.resolve("package.json");
-    return Files.exists(file) ? new NodePackages(project, file).install(cache, notices) : null;
+    Map<String, String> env =
+        target.platform() == null ? Map.of() : Platform.named(target.platform()).npmEnvironment();
+    return Files.exists(file) ? new NodePackages(project, file).install(env, cache, notices) : null;
   }
 
-  private @Nullable Path install(Cache cache, Consumer<String> notices) throws IOException {
+  private @Nullable Path install(Map<String, String> env, Cache cache, Consumer<String> notices)
+      throws IOException {
     ObjectNode manifest = read(file).retain("dependencies", "optionalDependencies", "overrides");
     for (Map.Entry<String, JsonNode> list : manifest.properties()) {
       if (!list.getValue().isObject()) {
@@ -59,6 +64,7 @@ final class NodePackages {
     Installer installer = new Installer(file, notices);
     fingerprint.add(project.resolve("yarn.lock"));
     fingerprint.add(installer.ask("node", "--print", IDENTITY));
+    new TreeMap<>(env).values().forEach(fingerprint::add);
     return cache
         .get(
             "node-" + fingerprint.finish(),
@@ -76,6 +82,7 @@ final class NodePackages {
                       "--no-fund",
                       "--no-update-notifier",
                       "--loglevel=error"),
+                  env,
                   output -> output.replace(scratch.toString(), project.toString()));
               Path modules = scratch.resolve("node_modules");
               PathUtils.deleteDirectory(modules.resolve(CONCH));

@@ -3,7 +3,10 @@ package dev.conch.deploy.project;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.conch.deploy.Installation;
+import dev.conch.topology.internal.packed.Target;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -31,10 +34,25 @@ final class PythonPackages {
   private static final Pattern SHEBANG =
       Pattern.compile("\\A#!(/bin/sh\n'''exec'.*\n' '''|.*(python|pypy).*)");
 
+  /**
+   * Runs pip with the environment markers in its first argument. pip's own options choose only
+   * wheels, and would leave out what a package needs on an older Python or another system.
+   */
+  private static final String PIP_WITH_MARKERS =
+      """
+      import json, runpy, sys
+      del sys.path[0]
+      from pip._vendor.packaging import markers
+      target = {**markers.default_environment(), **json.loads(sys.argv.pop(1))}
+      markers.default_environment = target.copy
+      runpy.run_module("pip", run_name="__main__", alter_sys=True)
+      """;
+
   private PythonPackages() {}
 
   /** The folder for PYTHONPATH, or null if there is nothing to install. */
-  static @Nullable Path install(Path project, String python, Cache cache, Consumer<String> notices)
+  static @Nullable Path install(
+      Path project, String python, Target target, Cache cache, Consumer<String> notices)
       throws IOException {
     Path file = project.resolve("requirements.txt");
     if (!Files.exists(file)) {
@@ -47,17 +65,46 @@ final class PythonPackages {
     }
     Installer installer = new Installer(file, notices);
     fingerprint.add(installer.ask(python, "-c", IDENTITY));
+    List<String> pip = pip(target);
+    pip.forEach(fingerprint::add);
     return cache.get(
         "python-" + fingerprint.finish(),
         (scratch, result) -> {
-          List<String> command = new ArrayList<>(List.of(python, "-m", "pip", "install"));
+          List<String> command = new ArrayList<>(List.of(python));
+          command.addAll(pip);
           command.addAll(QUIET_AND_UNCOMPILED);
           command.add("--target=" + result);
           command.add("--requirement=" + standInForConch(scratch, requirements.hasHashes()));
           command.add("--requirement=" + requirements.writeTo(scratch));
-          installer.install(command, output -> requirements.withOwnNames(output, scratch));
+          installer.install(
+              command, Map.of(), output -> requirements.withOwnNames(output, scratch));
           makePortable(result);
         });
+  }
+
+  /** Python's arguments for {@code pip install}. */
+  private static List<String> pip(Target target) {
+    if (target.equals(Target.ANY)) {
+      return List.of("-m", "pip", "install");
+    }
+    ObjectNode markers = JsonNodeFactory.instance.objectNode();
+    // What pip built from source would be for this machine.
+    List<String> options = new ArrayList<>(List.of("--only-binary=:all:"));
+    if (target.python() != null) {
+      String[] parts = (target.python() + ".0").split("\\.", -1);
+      String full = String.join(".", parts[0], parts[1], parts[2]);
+      markers.put("python_version", parts[0] + "." + parts[1]);
+      markers.put("python_full_version", full).put("implementation_version", full);
+      options.add("--python-version=" + full);
+    }
+    if (target.platform() != null) {
+      Platform platform = Platform.named(target.platform());
+      markers.put("os_name", "posix").put("sys_platform", "linux").put("platform_system", "Linux");
+      markers.put("platform_machine", platform.machine);
+      platform.wheelTags().forEach(tag -> options.add("--platform=" + tag));
+    }
+    options.addAll(0, List.of("-c", PIP_WITH_MARKERS, markers.toString(), "install"));
+    return options;
   }
 
   /**

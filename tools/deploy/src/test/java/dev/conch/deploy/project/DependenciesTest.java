@@ -9,6 +9,7 @@ import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.sun.net.httpserver.HttpServer;
 import dev.conch.deploy.Bash;
+import dev.conch.topology.internal.packed.Target;
 import dev.conch.topology.internal.wiring.Libraries;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -47,7 +48,8 @@ class DependenciesTest {
   void aProjectThatNeedsOnlyConchStartsNoProgram() throws Exception {
     Cache cache = new Cache(folder.resolve("cache"));
     Dependencies none = new Dependencies(null, null);
-    assertThat(Dependencies.install(project, "no-such-python", cache, line -> {})).isEqualTo(none);
+    assertThat(Dependencies.install(project, "no-such-python", Target.ANY, cache, line -> {}))
+        .isEqualTo(none);
 
     String lines = "\uFEFF# ours\r\nConch_Storm==9\r\n-e git+file:///x#egg=conch-storm\r\n";
     Files.writeString(project.resolve("requirements.txt"), lines, UTF_16LE);
@@ -55,7 +57,8 @@ class DependenciesTest {
         "package.json",
         "\uFEFF{\"dependencies\": {\"conch-storm\": \"9\"}, \"devDependencies\": {\"x\": \"1\"}}");
 
-    assertThat(Dependencies.install(project, "no-such-python", cache, line -> {})).isEqualTo(none);
+    assertThat(Dependencies.install(project, "no-such-python", Target.ANY, cache, line -> {}))
+        .isEqualTo(none);
     assertThat(cache.folder()).doesNotExist();
   }
 
@@ -81,6 +84,43 @@ class DependenciesTest {
         .isEmpty();
     assertThat(digests(Libraries.filesOf(project, ""))).isEqualTo(before);
     assertThat(packed(first).run(script)).isEqualTo("tide moon\n");
+  }
+
+  @Test
+  void markersAndWheelsAreThoseOfTheWorkers() throws Exception {
+    wheel(
+        "tide",
+        """
+        Requires-Dist: backport; python_version < "3.9"
+        Requires-Dist: arm; platform_machine == "aarch64" and sys_platform == "linux"
+        Requires-Dist: absent; python_full_version >= "3.9.0" or platform_machine == "x86_64"
+        """);
+    wheel("backport", "");
+    wheel("arm", "");
+    Files.move(
+        project.resolve("wheels/arm-9.0-py3-none-any.whl"),
+        project.resolve("wheels/arm-9.0-cp38-cp38-manylinux_2_24_aarch64.whl"));
+    shell.write("requirements.txt", "--no-index\n-f wheels\ntide");
+
+    assertThat(install("cache", new Target("3.8", "linux-aarch64")).files())
+        .containsKeys("dependencies/python/backport.py", "dependencies/python/arm.py");
+    assertThatThrownBy(() -> install("cache")).hasMessageContaining("absent");
+  }
+
+  @Test
+  void npmChoosesTheOptionalPackagesOfTheWorkers() throws Exception {
+    for (String cpu : List.of("x64", "arm64")) {
+      shell.write(
+          cpu + "/package.json",
+          "{\"name\":\"%s\",\"version\":\"1.0.0\",\"os\":[\"linux\"],\"cpu\":[\"%1$s\"]}"
+              .formatted(cpu));
+    }
+    shell.write(
+        "package.json", "{\"optionalDependencies\": {\"x64\": \"./x64\", \"arm64\": \"./arm64\"}}");
+
+    assertThat(install("cache", new Target(null, "linux-aarch64")).files())
+        .containsKey("dependencies/node_modules/arm64/package.json")
+        .doesNotContainKey("dependencies/node_modules/x64/package.json");
   }
 
   @Test
@@ -224,7 +264,12 @@ class DependenciesTest {
   }
 
   private Dependencies install(String cache) {
-    return Dependencies.install(project, "python3", new Cache(folder.resolve(cache)), line -> {});
+    return install(cache, Target.ANY);
+  }
+
+  private Dependencies install(String cache, Target target) {
+    return Dependencies.install(
+        project, "python3", target, new Cache(folder.resolve(cache)), line -> {});
   }
 
   private String fingerprint() throws Exception {

@@ -20,5 +20,8 @@ public final class Layout {
   /** The list of {@link Repairs}. */
   public static final String REPAIRS = "conch-repairs";
 
+  /** The {@link Target}. */
+  public static final String TARGET = "conch-target.properties";
+
   private Layout() {}
 }

@@ -8,7 +8,6 @@ import dev.conch.topology.Wiring;
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
-import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
@@ -16,7 +15,6 @@ import java.util.zip.ZipFile;
 import org.apache.storm.generated.StormTopology;
 import org.apache.storm.topology.IRichBolt;
 import org.apache.storm.topology.IRichSpout;
-import org.apache.storm.utils.Utils;
 
 /**
  * What Nimbus must be given along with a jar. It holds no path of this machine.
@@ -56,8 +54,7 @@ public record PackedTopology(
       Wiring wiring = new Wiring(unpacked.spec(), Map.of());
       Map<String, Object> config = wiring.config();
       StormTopology topology = wiring.build(new StandIns());
-      HeapRequests.add(unpacked.spec(), topology, config);
-      topology.add_to_worker_hooks(ByteBuffer.wrap(Utils.javaSerialize(new RestartHook())));
+      MemoryRequests.add(unpacked.spec(), topology, config);
       Delivery delivery = Delivery.of(unpacked.spec());
       if (delivery.checkpoint() != null) {
         config.put(CHECKPOINT_STORE, unpacked.spec().store().orElseThrow().url());
@@ -72,14 +69,12 @@ public record PackedTopology(
   private static final class StandIns implements Wiring.Decorator {
     @Override
     public IRichSpout spout(ComponentSpec component, IRichSpout spout) {
-      return hasPaths(component.kind()) ? new PackedSpout(spout) : spout;
+      return new PackedSpout(spout, hasPaths(component.kind()));
     }
 
     @Override
     public IRichBolt bolt(ComponentSpec component, IRichBolt bolt) {
-      return bolt instanceof BatchedBolt || hasPaths(component.kind())
-          ? new PackedBolt(bolt)
-          : bolt;
+      return new PackedBolt(bolt, bolt instanceof BatchedBolt || hasPaths(component.kind()));
     }
 
     private static boolean hasPaths(Kind kind) {

@@ -1,14 +1,17 @@
 package dev.conch.topology.internal.packed;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Objects;
+import java.util.stream.Stream;
 
 /** What a supervisor loses when it extracts a jar: exec bits, links and empty folders. */
 public final class Repairs {
@@ -41,6 +44,35 @@ public final class Repairs {
   }
 
   /**
+   * Repairs an extracted folder, or else a copy of it, and returns the one to use. A worker that
+   * runs as the topology's user, or in a container, may only read the supervisor's.
+   *
+   * @param temporary where the copy goes
+   */
+  static Path applyOrCopy(Path resources, Path temporary) throws IOException {
+    try {
+      apply(resources);
+      return resources;
+    } catch (IOException readOnly) {
+      Path copy = Files.createTempDirectory(temporary, "conch-code").toRealPath();
+      Path real = resources.toRealPath();
+      try (Stream<Path> files = Files.walk(real)) {
+        for (Path file : (Iterable<Path>) files::iterator) {
+          String name = real.relativize(file).toString();
+          if (Files.isRegularFile(file, NOFOLLOW_LINKS) && !name.startsWith(Layout.REPAIRS + ".")) {
+            // From a stream, since a copy of the file would be read-only too.
+            try (InputStream in = Files.newInputStream(file)) {
+              Files.copy(in, inside(copy, name));
+            }
+          }
+        }
+      }
+      apply(copy);
+      return copy;
+    }
+  }
+
+  /**
    * Repairs an extracted {@code resources} folder, unless that is done. Workers take turns by a
    * lock, which dies with its holder; each repair can be made again; and the mark comes last.
    */
@@ -65,7 +97,7 @@ public final class Repairs {
     } else if (kind.equals(LINK)) {
       Files.deleteIfExists(path);
       Files.createSymbolicLink(path, Path.of(target));
-    } else if (!path.toFile().setExecutable(true, false)) {
+    } else if (!path.toFile().setExecutable(true, false) || !Files.isExecutable(path)) {
       throw new IOException("cannot make " + path + " executable");
     }
   }

@@ -2,6 +2,7 @@ package dev.conch.topology.internal.packed;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.conch.connector.Fault;
 import dev.conch.streams.file.InvalidFileException;
 import dev.conch.topology.ComponentSpec;
 import dev.conch.topology.Kind;
@@ -11,8 +12,10 @@ import dev.conch.topology.Wiring;
 import dev.conch.topology.internal.wiring.Libraries;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.storm.Config;
 import org.apache.storm.task.TopologyContext;
@@ -57,7 +60,15 @@ public record Unpacked(TopologySpec spec, Map<String, String> environment) {
 
   private static Unpacked openInWorker(String codeDir) {
     try {
-      return open(Path.of(codeDir));
+      // Storm gives each worker a temporary folder, and deletes it with the worker.
+      Path resources =
+          Repairs.applyOrCopy(Path.of(codeDir), Path.of(System.getProperty("java.io.tmpdir")));
+      Unpacked unpacked = open(resources);
+      Optional<String> mismatch = Target.read(resources).mismatch(unpacked.spec);
+      if (mismatch.isPresent()) {
+        throw new Fault(Fault.Kind.MISCONFIGURED, mismatch.get() + "; package it for the workers");
+      }
+      return unpacked;
     } catch (IOException e) {
       throw new UncheckedIOException("cannot unpack the topology in " + codeDir + ": " + e, e);
     }
@@ -72,6 +83,14 @@ public record Unpacked(TopologySpec spec, Map<String, String> environment) {
     Path place = Path.of(ConfigUtils.absoluteStormLocalDir(conf), "conch-output", topology);
     for (Path step : spec.directory().relativize(file.normalize())) {
       place = place.resolve(step.toString().equals("..") ? "_" : step.toString());
+    }
+    try {
+      Files.createDirectories(place.resolveSibling(""));
+    } catch (IOException e) {
+      throw new Fault(
+          Fault.Kind.UNREADABLE,
+          "this worker cannot make the folder of %s; give the sink an absolute path that workers may write"
+              .formatted(place));
     }
     return place.toString();
   }

@@ -40,6 +40,18 @@ class RepairsTest {
   }
 
   @Test
+  void aFolderThatCannotBeRepairedIsCopied(@TempDir Path temporary) throws IOException {
+    // Not even root can open this to write.
+    Files.createDirectory(resources.resolve(Layout.REPAIRS + ".lock"));
+
+    Path copy = Repairs.applyOrCopy(resources, temporary);
+
+    assertThat(copy.resolve("first link")).isSymbolicLink().isExecutable().hasContent("script");
+    assertThat(copy.resolve("empty/inner")).isEmptyDirectory();
+    assertThat(resources.resolve("first link")).hasContent("run.sh");
+  }
+
+  @Test
   void touchesNothingOnceChildrenMayBeRunning() throws IOException {
     Repairs.apply(resources);
     Files.delete(resources.resolve("first link"));

@@ -22,7 +22,7 @@ import org.apache.storm.utils.Utils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class HeapRequestsTest {
+class MemoryRequestsTest {
   private static final String PER_TASK = "topology.component.resources.onheap.memory.mb";
   private static final String PER_WORKER = "topology.worker.max.heap.size.mb";
   private static final String TABLE = "tables: {rows: {path: rows.csv, record: Row, key: id}}";
@@ -60,7 +60,7 @@ class HeapRequestsTest {
         new Wiring(new TopologySpec("heap", folder, spec.schema(), spec.config(), wired), Map.of());
     topology = wiring.build(Wiring.Decorator.NONE);
     config = wiring.config();
-    HeapRequests.add(spec, topology, config);
+    MemoryRequests.add(spec, topology, config);
     Map<String, Integer> requests = new HashMap<>();
     if (topology.is_set_component_to_shared_memory()) {
       topology
@@ -94,6 +94,32 @@ class HeapRequestsTest {
   }
 
   @Test
+  void eachChildIsDeclaredOffHeapUnlessTheUserHasDoneSo() throws Exception {
+    String key = "topology.component.resources.offheap.memory.mb";
+    requests(PER_TASK + ": 64", "");
+    assertThat(settingsOf("work")).containsEntry(key, 64);
+    assertThat(settingsOf("in")).doesNotContainKey(key);
+    requests(key + ": 500", "");
+    assertThat(settingsOf("work")).doesNotContainKey(key);
+    requests("", "config: {" + key + ": 900}");
+    assertThat(settingsOf("work")).containsEntry(key, 900);
+    assertThat(config).containsEntry(PER_WORKER, 128L + 900);
+  }
+
+  @Test
+  void theDefaultForAChildNeverMakesNimbusRefuse() throws Exception {
+    requests(PER_TASK + ": 768", "");
+    assertThat(config).containsEntry(PER_WORKER, 768L + 64);
+    requests(PER_TASK + ": 1000, " + PER_WORKER + ": 1010", "");
+    assertThat(settingsOf("work"))
+        .containsEntry("topology.component.resources.offheap.memory.mb", 10);
+  }
+
+  private Map<String, Object> settingsOf(String component) {
+    return Utils.parseJson(Utils.getComponentCommon(topology, component).get_json_conf());
+  }
+
+  @Test
   void aLargeTableGetsRoomInEachTaskAndInTheWorker() throws Exception {
     String text = "x".repeat(1 << 20);
     Files.write(
@@ -102,9 +128,7 @@ class HeapRequestsTest {
             .toList());
 
     assertThat(requests("", TABLE)).containsEntry("work", 128 + 400);
-    assertThat(Utils.parseJson(Utils.getComponentCommon(topology, "work").get_json_conf()))
-        .containsEntry(PER_TASK, 200)
-        .containsKey("topology.tasks");
+    assertThat(settingsOf("work")).containsEntry(PER_TASK, 200).containsKey("topology.tasks");
     assertThat(config).containsEntry(PER_WORKER, 528L + 200 + 128);
   }
 }

@@ -1,16 +1,15 @@
 package dev.conch.topology.internal.packed;
 
+import dev.conch.storm.internal.task.Backpressure;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import org.apache.storm.cluster.ClusterStateContext;
-import org.apache.storm.cluster.ClusterUtils;
-import org.apache.storm.cluster.DaemonType;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.storm.daemon.Acker;
-import org.apache.storm.hooks.BaseWorkerHook;
-import org.apache.storm.task.WorkerUserContext;
+import org.apache.storm.executor.Executor;
+import org.apache.storm.task.TopologyContext;
 import org.apache.storm.utils.ConfigUtils;
 import org.apache.storm.utils.Utils;
 import org.slf4j.LoggerFactory;
@@ -19,11 +18,17 @@ import org.slf4j.LoggerFactory;
  * Reports that a worker has started again. One that is killed or runs out of heap cannot say so as
  * it ends, so each start is noted in a file beside the worker's log.
  */
-final class RestartHook extends BaseWorkerHook {
-  private static final long serialVersionUID = 1;
+final class RestartCounter {
+  private static final AtomicBoolean NOTED = new AtomicBoolean();
 
-  @Override
-  public void start(Map<String, Object> conf, WorkerUserContext context) {
+  private RestartCounter() {}
+
+  /** Each task calls this, as a worker hook that links on Storm 2.8 does not on 2.4. */
+  static void taskStarts(Map<String, Object> conf, TopologyContext context, Object collector) {
+    Executor executor = Backpressure.executorBehind(collector);
+    if (executor == null || NOTED.getAndSet(true)) {
+      return;
+    }
     Path logs =
         Path.of(
             ConfigUtils.workerArtifactsRoot(
@@ -31,10 +36,10 @@ final class RestartHook extends BaseWorkerHook {
     try {
       long count = noteStart(logs.resolve("conch-restarts"), context.getThisWorkerTasks());
       if (count > 0) {
-        report(new WorkerRestart(count, logs), conf, context);
+        report(new WorkerRestart(count, logs), executor, context);
       }
     } catch (Exception e) {
-      LoggerFactory.getLogger(RestartHook.class).warn("Cannot count this worker's restarts", e);
+      LoggerFactory.getLogger(RestartCounter.class).warn("Cannot count this worker's restarts", e);
     }
   }
 
@@ -49,14 +54,14 @@ final class RestartHook extends BaseWorkerHook {
   }
 
   /** Storm keeps ten errors for a component. The acker has none that this one could push out. */
-  private static void report(
-      WorkerRestart restart, Map<String, Object> conf, WorkerUserContext context) throws Exception {
+  private static void report(WorkerRestart restart, Executor executor, TopologyContext context)
+      throws Exception {
     String component =
         context.getComponentTasks(Acker.ACKER_COMPONENT_ID).isEmpty()
             ? context.getComponentId(1)
             : Acker.ACKER_COMPONENT_ID;
-    // ZooKeeper deletes an error with the session that made it, so this one is never closed.
-    ClusterUtils.mkStormClusterState(conf, new ClusterStateContext(DaemonType.WORKER, conf))
+    executor
+        .getStormClusterState()
         .reportError(
             context.getStormId(),
             component,

@@ -1,0 +1,2 @@
+streams:
+  Reading: {at: timestamp, metres: decimal}
