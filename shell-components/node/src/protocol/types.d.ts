@@ -1,4 +1,4 @@
-// The shapes of docs/protocol.md, and the seam between the component loop and a wire format.
+// The shapes of docs/reference/protocol.md, and the seam between the component loop and a wire format.
 
 import type { Settings, Value } from "../../types/index.js";
 import type { Transactions } from "../state/transactions.js";

@@ -1,4 +1,4 @@
-"""Runs a bolt's async handlers side by side: see docs/protocol.md#concurrency.
+"""Runs a bolt's async handlers side by side: see docs/reference/protocol.md#concurrency.
 
 What a handler emits, settles and changes stays in its `Unit`, and reaches the outbox in one step.
 """

@@ -1,4 +1,4 @@
-"""The outbox of a stateless bolt whose handlers are units: see docs/protocol.md#units."""
+"""The outbox of a stateless bolt whose handlers are units: see docs/reference/protocol.md#units."""
 
 from __future__ import annotations
 

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Reads what a {@link Recorder} kept of one child, a chunk at a time. The format is described in
- * docs/recordings.md.
+ * docs/reference/recordings.md.
  */
 public final class Recording implements Closeable {
   public static final int VERSION = 1;

@@ -71,7 +71,7 @@ class LocalRunTest implements RunListener {
 
     String source = Files.readString(Path.of("src/test/java/dev/conch/local/LocalRunTest.java"));
     String sample = source.split("(?m)^ +// The sample \\w+\\.\n", -1)[1];
-    assertThat(ROOT.resolve("docs/running.md")).content().contains(sample.indent(-4));
+    assertThat(ROOT.resolve("docs/reference/running.md")).content().contains(sample.indent(-4));
   }
 
   @Test

@@ -1,4 +1,7 @@
-/** Keeps the state of stateful bolts in Redis. docs/stored-state.md describes what is stored. */
+/**
+ * Keeps the state of stateful bolts in Redis. docs/reference/stored-state.md describes what is
+ * stored.
+ */
 @NullMarked
 package dev.conch.redis;
 

@@ -99,7 +99,7 @@ public record Offer(
     return inputs.stream().filter(InputStreamInfo::isTimers).findAny();
   }
 
-  /** The offer as the plain maps and lists of docs/protocol.md. */
+  /** The offer as the plain maps and lists of docs/reference/protocol.md. */
   Map<String, Object> describe(Framing framing) {
     Map<String, Object> records = new LinkedHashMap<>();
     schema.records().forEach((name, members) -> records.put(name, describe(members)));

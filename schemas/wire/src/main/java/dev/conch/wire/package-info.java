@@ -1,4 +1,6 @@
-/** The messages between host and child (docs/protocol.md), and the codecs that frame them. */
+/**
+ * The messages between host and child (docs/reference/protocol.md), and the codecs that frame them.
+ */
 @NullMarked
 package dev.conch.wire;
 

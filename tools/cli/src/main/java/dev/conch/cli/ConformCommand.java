@@ -45,7 +45,7 @@ final class ConformCommand implements Callable<Integer> {
 
   @Parameters(
       paramLabel = "COMMAND",
-      description = "Starts the library's fixture: see docs/conformance.md.")
+      description = "Starts the library's fixture: see docs/reference/conformance.md.")
   private List<String> command = new ArrayList<>();
 
   @Option(names = "--list", description = "Prints a case a line, and runs nothing.")
@@ -109,7 +109,7 @@ final class ConformCommand implements Callable<Integer> {
   @Option(
       names = "--host",
       paramLabel = "HOST",
-      description = "Tests a host instead, conch or stock: see docs/host-conformance.md.")
+      description = "Tests a host instead, conch or stock: see docs/reference/conformance.md.")
   private @Nullable HostUnderTest host;
 
   @Override

@@ -102,7 +102,7 @@ class ConformCommandTest {
     assertThat(out.toString())
         .contains(
             "FAIL a.bad json-classic",
-            "should: docs/protocol.md#bolts",
+            "should: docs/reference/protocol.md#bolts",
             "expected {fail: 1}, but got {ack: 1}")
         .contains("host   {\"id\":\"17\"", "child  {\"command\": \"ack\"")
         .doesNotContain("\033");

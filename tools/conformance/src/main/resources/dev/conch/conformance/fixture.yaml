@@ -1,4 +1,4 @@
-# The fixture's streams. docs/conformance.md says which are inputs and which are outputs.
+# The fixture's streams. docs/reference/conformance.md says which are inputs and which are outputs.
 records:
   Point: {X: int, Desc: string}
   Tree: {label: string, at: optional<Point>, children: list<Tree>}

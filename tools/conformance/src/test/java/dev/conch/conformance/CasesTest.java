@@ -19,7 +19,8 @@ class CasesTest {
   @BeforeAll
   static void read() throws Exception {
     cases = CaseFiles.builtIn();
-    String page = Files.readString(Path.of(System.getProperty("conch.root"), "docs/protocol.md"));
+    String page =
+        Files.readString(Path.of(System.getProperty("conch.root"), "docs/reference/protocol.md"));
     rules =
         Pattern.compile("<a id=\"(.+?)\">").matcher(page).results().map(a -> a.group(1)).toList();
   }

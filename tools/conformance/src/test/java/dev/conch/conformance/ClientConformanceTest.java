@@ -28,7 +28,10 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Runs the suite on each client in docs/clients.md, and holds that page's table to the results. */
+/**
+ * Runs the suite on each client in docs/reference/conformance.md, and holds that page's table to
+ * the results.
+ */
 @Tag("slow")
 class ClientConformanceTest {
   private static final Path ROOT = Path.of(System.getProperty("conch.root"));
@@ -128,7 +131,7 @@ class ClientConformanceTest {
     Report report = Conformance.run(trial, cases);
     assertThat(report.passed()).withFailMessage(() -> report.render(Report.Format.TEXT)).isTrue();
     assertThat(row(client).subList(1, 4))
-        .as("what %s passed, failed and skipped, in docs/clients.md", client)
+        .as("what %s passed, failed and skipped, in docs/reference/conformance.md", client)
         .isEqualTo(
             Stream.of(Status.PASSED, Status.KNOWN, Status.SKIPPED)
                 .map(status -> String.valueOf(report.count(status)))
@@ -137,11 +140,12 @@ class ClientConformanceTest {
   }
 
   private static List<String> row(String client) throws Exception {
-    return Files.readAllLines(ROOT.resolve("docs/clients.md")).stream()
+    return Files.readAllLines(ROOT.resolve("docs/reference/conformance.md")).stream()
         .filter(line -> line.startsWith("| " + client + " |"))
         .map(line -> Stream.of(line.substring(1).split("\\|")).map(String::strip).toList())
         .findFirst()
-        .orElseThrow(() -> new AssertionError("docs/clients.md has no row for " + client));
+        .orElseThrow(
+            () -> new AssertionError("docs/reference/conformance.md has no row for " + client));
   }
 
   private static Launch script(String program, String fixture) {

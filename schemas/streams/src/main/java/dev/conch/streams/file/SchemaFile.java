@@ -7,7 +7,7 @@ import dev.conch.streams.internal.yaml.SchemaReader;
 import dev.conch.streams.internal.yaml.YamlFile;
 import java.nio.file.Path;
 
-/** Loads a schema file, as docs/schemas.md describes it. */
+/** Loads a schema file, as docs/reference/schemas.md describes it. */
 public final class SchemaFile {
   private SchemaFile() {}
 

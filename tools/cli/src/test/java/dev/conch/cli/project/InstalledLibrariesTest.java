@@ -10,7 +10,9 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The Python and Node libraries, installed as docs/install.md says, in the word count. */
+/**
+ * The Python and Node libraries, installed as docs/reference/install.md says, in the word count.
+ */
 @Tag("slow")
 class InstalledLibrariesTest {
   @TempDir Path folder;

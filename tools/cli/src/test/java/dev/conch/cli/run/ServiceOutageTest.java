@@ -8,6 +8,7 @@ import dev.conch.cli.ConchProcess;
 import dev.conch.cli.ConchProcess.Result;
 import dev.conch.kafka.Broker;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -48,7 +49,8 @@ class ServiceOutageTest {
   ServiceOutageTest() throws IOException {}
 
   private static HttpServer serve(int port) throws IOException {
-    HttpServer server = HttpServer.create(new InetSocketAddress("127.0.0.1", port), 0);
+    HttpServer server =
+        HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), port), 0);
     server.createContext(
         "/",
         exchange -> {
@@ -74,7 +76,7 @@ class ServiceOutageTest {
   void onlyTheBadRecordIsSetAside(WantedDelivery delivery, String onError, String said)
       throws Exception {
     Broker broker = Broker.shared();
-    String topic = "calls-" + delivery.ordinal() + onError;
+    String topic = "calls-" + delivery + onError;
     broker.createTopic(topic, 1);
     broker.createTopic(topic + "-dead-letter", 1);
     write(

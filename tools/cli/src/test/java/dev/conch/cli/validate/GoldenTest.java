@@ -85,7 +85,7 @@ class GoldenTest {
   void theManualListsExactlyTheRules() throws IOException {
     List<String> listed =
         Pattern.compile("(?m)^\\| `([a-z-]+)` \\|")
-            .matcher(Files.readString(ROOT.resolve("docs/validate.md")))
+            .matcher(Files.readString(ROOT.resolve("docs/reference/validate.md")))
             .results()
             .map(row -> row.group(1))
             .toList();

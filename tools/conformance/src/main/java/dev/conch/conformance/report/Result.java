@@ -59,6 +59,7 @@ public record Result(
   }
 
   String rule() {
-    return (tested.rule().contains("#") ? "docs/" : "docs/protocol.md#") + tested.rule();
+    return (tested.rule().contains("#") ? "docs/reference/" : "docs/reference/protocol.md#")
+        + tested.rule();
   }
 }

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One test of a client.
  *
- * @param rule an anchor in docs/protocol.md, or another page of docs/ with its anchor
+ * @param rule an anchor in docs/reference/protocol.md, or another page of docs/ with its anchor
  * @param level {@code must} or {@code should}
  * @param role {@code bolt} or {@code spout}
  * @param needs the features without which it is skipped, its role among them

@@ -1,4 +1,7 @@
-/** The cases as data, and the reading of their files. docs/conformance.md gives the format. */
+/**
+ * The cases as data, and the reading of their files. docs/reference/conformance.md gives the
+ * format.
+ */
 @NullMarked
 package dev.conch.conformance.suite;
 

@@ -18,7 +18,7 @@ import org.junit.jupiter.api.Test;
 
 @Tag("slow")
 class HostConformanceTest {
-  private static final Path DOCS = Path.of("../../docs");
+  private static final Path DOCS = Path.of("../../docs/reference");
   private static final Duration PATIENT = Duration.ofSeconds(60);
 
   /** In these the stock host does nothing for ever. All its other failures show at once. */
@@ -91,6 +91,6 @@ class HostConformanceTest {
   }
 
   private static String page() throws Exception {
-    return Files.readString(DOCS.resolve("host-conformance.md"));
+    return Files.readString(DOCS.resolve("conformance.md"));
   }
 }
