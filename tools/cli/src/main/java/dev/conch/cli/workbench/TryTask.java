@@ -74,6 +74,7 @@ abstract sealed class TryTask implements Supervisor.Task permits TryBoltTask, Tr
 
   /** Runs the trial, on the caller's thread, and returns when the child is gone. */
   void run(PidDirectory pids) throws InterruptedException, UsageException {
+    conversation().checkUnreadStreams();
     if (tried.emitsAnything()) {
       conversation().allowUndeclaredStreams();
     }

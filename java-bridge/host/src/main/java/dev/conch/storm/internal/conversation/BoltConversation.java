@@ -31,6 +31,8 @@ public final class BoltConversation extends Conversation {
   /** The most JSON that one batch of runs may have, but for its last tuple. */
   public static final int MAX_RUN_BYTES = 1 << 19;
 
+  private static final long HEARTBEAT_PATIENCE = SECOND;
+
   private static final int MIN_FRAME_FOR_RUNS = 16 * MAX_RUN_BYTES;
 
   private final Deque<Input> waiting = new ArrayDeque<>();
@@ -49,11 +51,13 @@ public final class BoltConversation extends Conversation {
 
   private List<InputRun> offeredRuns = List.of();
   private Pipeline child;
+  private long greetedAt;
   private long readyAt;
   private boolean headway;
   private boolean hasAcked;
   private boolean flushWanted;
   private boolean isEnding;
+  private boolean anyIgnoredHeartbeats;
   private boolean driverRetries;
   private boolean lostNothing;
 
@@ -300,6 +304,7 @@ public final class BoltConversation extends Conversation {
   @Override
   void greeted(long now) {
     child = new Pipeline(this, ticks, child);
+    greetedAt = now;
     if (phase() != Phase.RESTORING) {
       child.heartbeat(false, now);
     }
@@ -308,17 +313,43 @@ public final class BoltConversation extends Conversation {
   @Override
   void synced(boolean afterError, long now) {
     if (phase() == Phase.FIRST_ANSWER && !afterError) {
-      becomeReady();
-      ticks.start(now);
-      readyAt = now;
+      start(now);
     }
+    child.ignoresHeartbeats &= afterError;
     workedUpTo(child.synced(afterError), now);
     heldEmits.release(now);
+  }
+
+  private void start(long now) {
+    becomeReady();
+    ticks.start(now);
+    readyAt = now;
+  }
+
+  /**
+   * A classic child that has not answered is still setting up, or ignores heartbeats, as Storm's
+   * own host allows. What it does with a few inputs shows which.
+   */
+  private long awaitFirstAnswer(long now) {
+    long dueAt = child.heartbeats.inDoubt() ? child.keepAlive(now) : NEVER;
+    if (form() != Form.CLASSIC) {
+      return dueAt;
+    } else if (now < greetedAt + HEARTBEAT_PATIENCE) {
+      return Math.min(dueAt, greetedAt + HEARTBEAT_PATIENCE);
+    } else if (anyIgnoredHeartbeats ? !tracer.advance(child, now) : tracer.size() == 0) {
+      child.send(waiting, now);
+    }
+    return dueAt;
   }
 
   @Override
   void replied(FromChild.Reply reply, long now)
       throws BrokenFrameException, RefusedCommitException {
+    if (!isReady() && child.window.sent() > 0 && answersAnInput(reply)) {
+      child.ignoresHeartbeats = true;
+      anyIgnoredHeartbeats = true;
+      start(now);
+    }
     List<FromChild.Reply> replies = state.gather(reply);
     long worked = 0;
     for (FromChild.Reply part : replies) {
@@ -361,6 +392,12 @@ public final class BoltConversation extends Conversation {
       heldEmits.confirm();
     }
     heldEmits.release(now);
+  }
+
+  private static boolean answersAnInput(FromChild.Reply reply) {
+    return !reply.acks().isEmpty()
+        || !reply.fails().isEmpty()
+        || reply.emits().stream().anyMatch(emit -> !emit.anchors().isEmpty());
   }
 
   @Override
@@ -466,8 +503,11 @@ public final class BoltConversation extends Conversation {
         switch (phase()) {
           case NO_CHILD, HANDSHAKE -> NEVER;
           case RESTORING -> restore(now, pipeIsFull);
-          case FIRST_ANSWER -> child.heartbeats.inDoubt() ? child.keepAlive(now) : NEVER;
-          case READY -> Math.min(store.isStalled() ? NEVER : feed(now), child.keepAlive(now));
+          case FIRST_ANSWER -> awaitFirstAnswer(now);
+          case READY ->
+              child.ignoresHeartbeats
+                  ? feedByPipe(now, pipeIsFull)
+                  : Math.min(store.isStalled() ? NEVER : feed(now), child.keepAlive(now));
         };
     return Math.min(Math.min(wakeAt, dueAt), heldEmits.release(now));
   }
@@ -484,6 +524,16 @@ public final class BoltConversation extends Conversation {
       child.heartbeat(false, now);
     }
     return now;
+  }
+
+  /** With no heartbeats to show progress, all that the pipe has taken counts as worked through. */
+  private long feedByPipe(long now, boolean pipeIsFull) {
+    if (pipeIsFull) {
+      return now + MILLISECOND;
+    }
+    workedUpTo(child.window.sent(), now);
+    long wakeAt = feed(now);
+    return child.window.unworked() > 0 ? Math.min(wakeAt, now + MILLISECOND) : wakeAt;
   }
 
   private long feed(long now) {
@@ -584,6 +634,11 @@ public final class BoltConversation extends Conversation {
   }
 
   @Override
+  public boolean isAnswered() {
+    return !child.ignoresHeartbeats && super.isAnswered();
+  }
+
+  @Override
   public boolean losesLateEmits() {
     return true;
   }
@@ -620,7 +675,12 @@ public final class BoltConversation extends Conversation {
     if (lostNothing && tick != null && ++tick.crashes < TICK_ATTEMPTS) {
       waiting.addFirst(tick);
     }
-    Input culprit = tracer.accuse(lost, child, now - readyAt);
+    // A child that dies as it sets up has not looked at its inputs.
+    boolean hadStarted = isReady() || anyIgnoredHeartbeats;
+    for (int i = hadStarted ? -1 : lost.size() - 1; i >= 0; i--) {
+      waiting.addFirst(lost.get(i));
+    }
+    Input culprit = tracer.accuse(hadStarted ? lost : List.of(), child, now - readyAt);
     headway =
         tracer.hasNarrowed()
             || (lostNothing && !lost.isEmpty() && child.window.worked() > 0 && tracer.size() == 0);

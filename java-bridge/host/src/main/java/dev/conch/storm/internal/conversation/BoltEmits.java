@@ -101,6 +101,9 @@ final class BoltEmits {
   }
 
   void refuse(Emit emit, List<Input> anchors, Exception cause, Pipeline child) {
+    if (conversation.excuses(emit, cause)) {
+      return;
+    }
     String refusal = conversation.refusal(emit, cause);
     conversation.report(Fault.Kind.REFUSED, refusal);
     for (Input anchor : anchors) {

@@ -56,7 +56,7 @@ final class CommittedState implements BoltState {
         try {
           outputs.add(emits.check(emit, child));
         } catch (ValueException | RuntimeException e) {
-          if (changes && !emit.anchors().isEmpty()) {
+          if (changes && !emit.anchors().isEmpty() && !conversation.excuses(emit, e)) {
             throw new RefusedCommitException(conversation.refusal(emit, e));
           }
           emits.refuse(emit, e, child);

@@ -8,14 +8,17 @@ import dev.conch.wire.BrokenFrameException;
 import dev.conch.wire.Emit;
 import dev.conch.wire.Form;
 import dev.conch.wire.FromChild;
+import dev.conch.wire.InputStreamInfo;
 import dev.conch.wire.Limits;
 import dev.conch.wire.Table;
 import dev.conch.wire.ToChild;
 import dev.conch.wire.Weigher;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -51,6 +54,7 @@ public abstract sealed class Conversation permits BoltConversation, SpoutConvers
 
   final EmitCheck emitCheck;
   private final ToChild.Handshake handshake;
+  private final Set<String> excusedStreams = new HashSet<>();
 
   private Phase phase = Phase.NO_CHILD;
   private Form form = Form.CLASSIC;
@@ -63,6 +67,7 @@ public abstract sealed class Conversation permits BoltConversation, SpoutConvers
   private boolean afterError;
   private boolean givenWork;
   private boolean paused;
+  private boolean checksUnread;
 
   Conversation(ToChild.Handshake handshake, ConversationSettings settings) {
     this.handshake = handshake;
@@ -149,6 +154,11 @@ public abstract sealed class Conversation permits BoltConversation, SpoutConvers
     emitCheck.allowUndeclared();
   }
 
+  /** Refuses a bad emit even if nobody reads its stream, for a component that is tried alone. */
+  public final void checkUnreadStreams() {
+    checksUnread = true;
+  }
+
   public final void childStarted(long now, Map<String, Table> tables) {
     move(Phase.Event.STARTED);
     form = Form.CLASSIC;
@@ -227,6 +237,25 @@ public abstract sealed class Conversation permits BoltConversation, SpoutConvers
   /** The error for an emit that is not passed on. */
   final String refusal(Emit emit, Exception cause) {
     return emitCheck.refusal(emit, cause, settings.showValues());
+  }
+
+  /**
+   * Whether a bad emit costs nothing, because nobody would have got it. It is then only a warning.
+   * An undeclared name may be a slip for a stream that is read.
+   */
+  final boolean excuses(Emit emit, Exception cause) {
+    String stream = emitCheck.streamOf(emit);
+    if (checksUnread
+        || !(handshake.context().get("stream->target->grouping") instanceof Map<?, ?> read)
+        || InputStreamInfo.TIMER_STREAM.equals(stream)
+        || (stream == null
+            ? read.keySet().stream().anyMatch(name -> !name.toString().startsWith("__"))
+            : read.containsKey(stream))) {
+      return false;
+    } else if (excusedStreams.add(String.valueOf(stream))) {
+      effects.add(new Effect.Warn(refusal(emit, cause) + "; nobody reads it, so nothing fails"));
+    }
+    return true;
   }
 
   private void greet(FromChild.Pid pid, long now) throws BrokenFrameException {

@@ -144,6 +144,12 @@ public final class EmitCheck {
     }
   }
 
+  /** The name on the wire of the stream that an emit means, or null if that is not declared. */
+  @Nullable String streamOf(Emit emit) {
+    StreamSchema stream = outputs.get(emit.stream());
+    return stream == null ? null : stream.wireName();
+  }
+
   /** The error for an emit that is not passed on. */
   String refusal(Emit emit, Exception cause, boolean showValues) {
     StreamSchema stream = outputs.get(emit.stream());

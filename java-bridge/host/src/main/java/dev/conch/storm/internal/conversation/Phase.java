@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  *
  * LOST leads from any phase to NO_CHILD. Until READY the child's time is {@code
- * conch.start.timeout.secs}, and it gets no inputs.
+ * conch.start.timeout.secs}, and only a classic child that is slow to answer gets any inputs.
  */
 enum Phase {
   NO_CHILD,

@@ -29,6 +29,9 @@ final class Pipeline {
   final Window window;
   final SentRuns runs = new SentRuns();
 
+  /** It has answered an input before the heartbeat that came first. */
+  boolean ignoresHeartbeats;
+
   private final BoltConversation conversation;
   private final Ticks ticks;
   private final long firstInputId;
@@ -195,7 +198,7 @@ final class Pipeline {
     conversation.noteWorkGiven();
     conversation.send(batch);
     window.add(inputs, now);
-    if (conversation.form() != Form.BATCHED) {
+    if (conversation.form() != Form.BATCHED && !ignoresHeartbeats) {
       heartbeat(false, now);
     }
   }
@@ -250,6 +253,8 @@ final class Pipeline {
       return "it to work through "
           + window.unworked()
           + (window.unworked() == 1 ? " input" : " inputs");
+    } else if (ignoresHeartbeats) {
+      return held.undecided() > 0 ? "an ack, since it answers no heartbeats" : null;
     }
     return heartbeats.isEmpty() ? null : "an answer to a heartbeat";
   }

@@ -114,10 +114,19 @@ public final class SpoutConversation extends Conversation {
 
   /** Storm would not take an emit. */
   public void rejected(Outgoing outgoing, RuntimeException cause) {
-    report(Fault.Kind.REFUSED, refusal(outgoing.emit(), cause));
+    boolean isHarmless = refuse(outgoing.emit(), cause);
     if (outgoing.emit().id() != null) {
-      settled(outgoing, false);
+      settled(outgoing, isHarmless);
     }
+  }
+
+  /** Reports a bad emit, and returns whether it counts as acked, as any that nobody reads does. */
+  private boolean refuse(Emit emit, Exception cause) {
+    if (excuses(emit, cause)) {
+      return true;
+    }
+    report(Fault.Kind.REFUSED, refusal(emit, cause));
+    return false;
   }
 
   /**
@@ -213,10 +222,10 @@ public final class SpoutConversation extends Conversation {
         pending += emit.id() == null ? 0 : 1;
       } catch (ValueException e) {
         refused = true;
-        report(Fault.Kind.REFUSED, refusal(emit, e));
+        Deque<Object> verdicts = refuse(emit, e) ? acks : fails;
         if (emit.id() != null) {
           // Protobuf's refusal spells an id as text in the batched form too.
-          fails.add(form() == Form.BATCHED ? Ids.parse(emit.id()) : emit.id());
+          verdicts.add(form() == Form.BATCHED ? Ids.parse(emit.id()) : emit.id());
         }
       }
       if (emit.needTaskIds()) {

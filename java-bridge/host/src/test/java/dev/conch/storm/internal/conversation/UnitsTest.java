@@ -54,6 +54,20 @@ class UnitsTest extends Script implements BoltOutput {
   }
 
   @Test
+  void crashesInASlowStartAreNotTheFaultOfTheInputsThatTestForHeartbeats() {
+    start(Form.CLASSIC);
+    bolt.childLost(now);
+    bolt.offer(Word.of("a"));
+    for (int id = 1; id <= 5; id++) {
+      bolt.childStarted(now, Map.of());
+      assertThat(hear(new FromChild.Pid(1, Form.CLASSIC)))
+          .containsExactly("handshake", "heartbeat");
+      assertThat(after(SECOND)).containsExactly("send " + id + " [a]", "heartbeat");
+      assertThat(bolt.childLost(now).kind()).isEqualTo(Fault.Kind.START);
+    }
+  }
+
+  @Test
   void anEmitWaitsASecondForALateAckAndACrashAfterThatIsNotExact() {
     start(Form.BATCHED, "a");
     assertThat(hear(worked(1, emit("x", null, false, 1L)))).isEmpty();
