@@ -58,6 +58,20 @@
       <artifactId>asm</artifactId>
       <version>9.7.1</version>
     </dependency>
+    <dependency>
+      <groupId>dev.conch</groupId>
+      <artifactId>conch-kafka</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.conch</groupId>
+      <artifactId>conch-redis</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -76,7 +76,7 @@ public final class Cluster implements AutoCloseable {
     return home;
   }
 
-  public Broker broker() throws Exception {
+  public synchronized Broker broker() throws Exception {
     if (broker == null) {
       broker = Broker.start();
       running.push(broker);
