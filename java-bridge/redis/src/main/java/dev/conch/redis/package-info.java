@@ -1,7 +1,4 @@
-/**
- * Keeps the state of stateful bolts in Redis. docs/reference/stored-state.md describes what is
- * stored.
- */
+/** Keeps the state of stateful bolts in Redis. This module's README.md describes what is stored. */
 @NullMarked
 package dev.conch.redis;
 

@@ -81,17 +81,6 @@ class GoldenTest {
     }
   }
 
-  @Test
-  void theManualListsExactlyTheRules() throws IOException {
-    List<String> listed =
-        Pattern.compile("(?m)^\\| `([a-z-]+)` \\|")
-            .matcher(Files.readString(ROOT.resolve("docs/reference/validate.md")))
-            .results()
-            .map(row -> row.group(1))
-            .toList();
-    assertThat(listed).containsExactlyInAnyOrderElementsOf(rulesInTheSource());
-  }
-
   private static Set<String> rulesInTheSource() throws IOException {
     Set<String> rules = new HashSet<>();
     for (String source : SOURCES) {

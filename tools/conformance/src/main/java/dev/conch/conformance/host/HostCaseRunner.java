@@ -20,7 +20,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One case, played to one host. The steps are those of docs/reference/conformance.md. */
+/** One case, played to one host. The steps are those of the module's README.md. */
 final class HostCaseRunner {
   private static final long POLL_MILLIS = 5;
 

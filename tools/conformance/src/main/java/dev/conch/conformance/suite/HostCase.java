@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param settings what it adds to the topology's settings
  */
 public record HostCase(Case heading, Map<String, @Nullable Object> settings, List<Cue> script) {
-  /** The kinds of step, as docs/reference/conformance.md describes them. */
+  /** The kinds of step, as the module's README.md describes them. */
   public enum Verb {
     START,
     GREET,

@@ -1,7 +1,4 @@
-/**
- * The cases as data, and the reading of their files. docs/reference/conformance.md gives the
- * format.
- */
+/** The cases as data, and the reading of their files. the module's README.md gives the format. */
 @NullMarked
 package dev.conch.conformance.suite;
 

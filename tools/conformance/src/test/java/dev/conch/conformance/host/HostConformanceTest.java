@@ -59,17 +59,17 @@ class HostConformanceTest {
     Report report = known.judge(results);
 
     assertThat(report.passed()).as(report.render(Report.Format.TEXT)).isTrue();
-    String page = page();
-    assertThat(page)
+    assertThat(page())
         .contains(
             "| Storm 2.8.3 | %d | %d | %d |"
                 .formatted(
                     report.count(Result.Status.PASSED),
                     report.count(Result.Status.KNOWN),
                     report.count(Result.Status.SKIPPED)));
+    String causes = Files.readString(DOCS.resolve("../../tools/conformance/README.md"));
     for (Result result : report.results()) {
       List<String> rows =
-          page.lines().filter(line -> line.contains("`" + result.id() + "`")).toList();
+          causes.lines().filter(line -> line.contains("`" + result.id() + "`")).toList();
       assertThat(rows).as(result.id()).hasSize(result.status() == Result.Status.KNOWN ? 1 : 0);
       assertThat(result.message().contains("the worker would die"))
           .as(result.id() + ": " + result.message())
