@@ -10,22 +10,26 @@ import org.apache.storm.generated.ShellComponent;
 import org.apache.storm.task.OutputCollector;
 import org.apache.storm.task.TopologyContext;
 import org.apache.storm.topology.IRichBolt;
-import org.apache.storm.topology.OutputFieldsDeclarer;
 import org.apache.storm.tuple.Tuple;
 
 /** Runs a bolt in a child process: a replacement for Storm's {@code ShellBolt}. */
-public class ConchBolt implements IRichBolt, RunningTask.Owner {
+public class ConchBolt extends ShellOptions implements IRichBolt, RunningTask.Owner {
   private static final long serialVersionUID = 1;
 
   static {
     ChildSpecs.register(ConchBolt.class, bolt -> bolt.spec);
   }
 
-  private final ChildSpec spec;
   private transient BoltTask task;
 
   public ConchBolt(String... command) {
     this(new ChildSpec(command));
+  }
+
+  /** Declares the default stream's fields too, as Flux's {@code FluxShellBolt} does. */
+  public ConchBolt(String[] command, String[] outputFields) {
+    this(new ChildSpec(command));
+    super.setDefaultStream(outputFields);
   }
 
   public ConchBolt(ShellComponent component) {
@@ -33,7 +37,7 @@ public class ConchBolt implements IRichBolt, RunningTask.Owner {
   }
 
   private ConchBolt(ChildSpec spec) {
-    this.spec = spec;
+    super(spec);
   }
 
   /** Starts a bolt that needs no subclass. */
@@ -45,23 +49,6 @@ public class ConchBolt implements IRichBolt, RunningTask.Owner {
   public ConchBolt setEnv(Map<String, String> env) {
     spec.env = new HashMap<>(env);
     return this;
-  }
-
-  /** What is added to the child's environment. */
-  public Map<String, String> getEnv() {
-    return Map.copyOf(spec.env);
-  }
-
-  public boolean shouldChangeChildCWD() {
-    return spec.changeDirectory;
-  }
-
-  /**
-   * Whether the child runs in the topology's {@code resources} (the default) or where the worker
-   * does.
-   */
-  public void changeChildCWD(boolean changeDirectory) {
-    spec.changeDirectory = changeDirectory;
   }
 
   @Override
@@ -82,16 +69,6 @@ public class ConchBolt implements IRichBolt, RunningTask.Owner {
   @Override
   public void cleanup() {
     task.close();
-  }
-
-  @Override
-  public void declareOutputFields(OutputFieldsDeclarer declarer) {
-    spec.declare(declarer);
-  }
-
-  @Override
-  public Map<String, Object> getComponentConfiguration() {
-    return spec.config;
   }
 
   /** For local runs. It is no part of the API. */

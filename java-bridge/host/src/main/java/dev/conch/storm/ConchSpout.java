@@ -10,21 +10,25 @@ import org.apache.storm.generated.ShellComponent;
 import org.apache.storm.spout.SpoutOutputCollector;
 import org.apache.storm.task.TopologyContext;
 import org.apache.storm.topology.IRichSpout;
-import org.apache.storm.topology.OutputFieldsDeclarer;
 
 /** Runs a spout in a child process: a replacement for Storm's {@code ShellSpout}. */
-public class ConchSpout implements IRichSpout, RunningTask.Owner {
+public class ConchSpout extends ShellOptions implements IRichSpout, RunningTask.Owner {
   private static final long serialVersionUID = 1;
 
   static {
     ChildSpecs.register(ConchSpout.class, spout -> spout.spec);
   }
 
-  private final ChildSpec spec;
   private transient SpoutTask task;
 
   public ConchSpout(String... command) {
     this(new ChildSpec(command));
+  }
+
+  /** Declares the default stream's fields too, as Flux's {@code FluxShellSpout} does. */
+  public ConchSpout(String[] command, String[] outputFields) {
+    this(new ChildSpec(command));
+    super.setDefaultStream(outputFields);
   }
 
   public ConchSpout(ShellComponent component) {
@@ -32,11 +36,11 @@ public class ConchSpout implements IRichSpout, RunningTask.Owner {
   }
 
   private ConchSpout(ChildSpec spec) {
+    super(spec);
     if (spec.store != null) {
       throw new IllegalArgumentException(
           "only a topology file's checkpoints can store a spout's state");
     }
-    this.spec = spec;
   }
 
   /** Starts a spout that needs no subclass. */
@@ -48,23 +52,6 @@ public class ConchSpout implements IRichSpout, RunningTask.Owner {
   public ConchSpout setEnv(Map<String, String> env) {
     spec.env = new HashMap<>(env);
     return this;
-  }
-
-  /** What is added to the child's environment. */
-  public Map<String, String> getEnv() {
-    return Map.copyOf(spec.env);
-  }
-
-  public boolean shouldChangeChildCWD() {
-    return spec.changeDirectory;
-  }
-
-  /**
-   * Whether the child runs in the topology's {@code resources} (the default) or where the worker
-   * does.
-   */
-  public void changeChildCWD(boolean changeDirectory) {
-    spec.changeDirectory = changeDirectory;
   }
 
   @Override
@@ -101,16 +88,6 @@ public class ConchSpout implements IRichSpout, RunningTask.Owner {
   @Override
   public void close() {
     task.close();
-  }
-
-  @Override
-  public void declareOutputFields(OutputFieldsDeclarer declarer) {
-    spec.declare(declarer);
-  }
-
-  @Override
-  public Map<String, Object> getComponentConfiguration() {
-    return spec.config;
   }
 
   /** For local runs. It is no part of the API. */

@@ -189,7 +189,7 @@ final class Observed {
   }
 
   /** Keeps every tuple, fails those that start with "reject", and acks the rest. */
-  static final class Sink extends BaseRichBolt {
+  static class Sink extends BaseRichBolt {
     private transient OutputCollector collector;
     private transient Observed observed;
 
