@@ -27,7 +27,7 @@ function written(type, value) {
 for (const batch of [true, false]) {
   test(`random tuples survive the ${batch ? "batched" : "classic"} codec, however split`, () => {
     for (let seed = 1; seed <= 200; seed++) {
-      const random = generator(seed * 7919);
+      const random = generator(seed * 7919, [Number.NaN, Infinity, -Infinity]);
       const types = { a: random.type(), b: random.type() };
       const rows = Array.from({ length: 4 }, () => Object.values(types).map(random.value));
       const { codec, emit } = codecOf(types, batch);
@@ -108,7 +108,7 @@ test("a value that would change on the way is refused, with its place", () => {
   const node = { at: new Date(0), ["__proto__"]: 1 };
   const cases = [
     ["any", undefined, /^field 'v': .*undefined/],
-    ["any", { a: [1, Number.NaN] }, /^field 'v.a\[1\]': .*NaN/],
+    ["any", { a: [1, undefined] }, /^field 'v.a\[1\]': .*undefined/],
     ["any", { a: undefined }, /^field 'v.a'/],
     ["any", Array(1), /^field 'v\[0\]'/],
     ["any", { toJSON: () => 1 }, /function/],
@@ -125,7 +125,7 @@ test("a value that would change on the way is refused, with its place", () => {
     ["long", 2n ** 63n, /64 bits/],
     ["int", 2 ** 31, /32 bits/],
     ["int", 1.5, /integer/],
-    ["double", Number.POSITIVE_INFINITY, /finite/],
+    ["double", "1", /a number/],
     ["float", 1e39, /too large/],
     ["bytes", "aGk=", /Buffer/],
     ["timestamp", new Date(Number.NaN), /invalid/],

@@ -24,7 +24,7 @@ describe("a component's process", { concurrency: 2 }, () => {
     assert.equal(await host.exited, 1);
     const { pid } = host.child;
     assert.deepEqual(host.frames.map(Host.wire.decode), [
-      { pid, conch: { version: 1, batch: true } },
+      { pid, conch: { version: 1, batch: true, nonFinite: true } },
     ]);
     assert.ok(fs.existsSync(path.join(host.pidDir, String(pid))));
     assert.match(host.stderr, /Error: test\n\s+at .*component\.js/);

@@ -10,13 +10,15 @@ SPLIT = """
 """
 
 
-def test_emits_are_anchored_and_come_before_the_ack(start, form, tmp_path):
+def test_emits_are_anchored_and_come_before_the_ack(start, form, framing, tmp_path):
     host = start(form, SPLIT).feed(["the tide"], ["gøes 🌊"]).settle()
     assert host.emits == [(["the"], [1]), (["tide"], [1]), (["gøes"], [2]), (["🌊"], [2])]
     assert host.ids("ack") == [1, 2]
     assert host.seen.index(host.all("emit")[-1]) < host.seen.index(host.all("ack")[-1])
     assert len(host.all("worked")) == (2 if form == "batched" else 0)
     accepted = None if form == "stock" else {"version": 1, "batch": form == "batched"}
+    if accepted and framing == "json":
+        accepted["nonFinite"] = True
     assert host.seen[0].get("conch") == accepted
     assert (tmp_path / str(host.seen[0]["pid"])).exists()
 

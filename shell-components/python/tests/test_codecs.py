@@ -85,7 +85,7 @@ def test_a_reply_says_the_same_however_it_is_split(rng, codec, framing):
     rows = [tuple(value(rng) for _ in range(rng.randrange(4))) for _ in range(60)]
     bad = set(rng.sample(range(60), rng.choice([0, 3])))
     for index in bad:
-        rows[index] = (rng.choice(["\ud800", "x" * limit, *[float("nan")] * (framing == "json")]),)
+        rows[index] = (rng.choice(["\ud800", "x" * limit]),)
     id_ = codec.id_type
     acks = list(map(id_, range(0, 900, 2)))
     reply = Reply([by_width[len(row)] for row in rows], rows, list(map(id_, range(60))), acks=acks)

@@ -71,7 +71,7 @@ def test_emits_keep_their_order_and_the_values_of_the_call():
     ]
 
 
-@pytest.mark.parametrize("bad", [float("nan"), "\ud800", {1}, 10**1000], ids=type)
+@pytest.mark.parametrize("bad", ["\ud800", {1}, 10**1000], ids=type)
 def test_a_bad_value_fails_only_its_own_input(bad):
     bolt = driver(lambda self, _: self.emit_columns([[1, bad, 3]]), raises=False)
     assert feed(bolt, 0, 0, 0) == [([1], [1]), ([3], [3])]

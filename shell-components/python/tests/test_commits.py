@@ -44,8 +44,6 @@ def test_an_emit_that_the_host_would_refuse_undoes_only_its_handler(start, frami
         "[1], 'any', direct_task=4": "is not direct",
         "1 / 0": "ZeroDivisionError",
     }
-    if framing == "json":
-        bad["[float('nan')], 'any'"] = bad["[float('inf')], 'double'"] = "no JSON form"
     good = [
         "[-2 ** 31], 'int'",
         "[10 ** 22], 'double'",

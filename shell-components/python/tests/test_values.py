@@ -40,9 +40,6 @@ def test_what_cannot_be_sent_exactly_is_refused_alone(start, form, framing):
         "'y'": "got a value of type str",
     }
     if framing == "json":
-        bad["[float('nan')]"] = "field 'y': nan"
-        bad["[[0.5, float('nan')]]"] = "field 'y[1]': nan"
-        bad["[[0, {'a': float('inf')}]]"] = "field 'y[1][...]': inf"
         bad["[b'x']"] = "field 'y': a value of type bytes"
     good = "[(Colour.RED, decimal.Decimal('0.5'), 2 ** 70)]"
     rows = [[source] for expression in bad for source in (expression, good)]

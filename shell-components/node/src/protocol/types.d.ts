@@ -115,7 +115,13 @@ export type Notice =
   | {
       command?: undefined;
       pid: number;
-      conch?: { version: number; batch: boolean; state?: boolean; concurrency?: number };
+      conch?: {
+        version: number;
+        batch: boolean;
+        state?: boolean;
+        concurrency?: number;
+        nonFinite?: boolean;
+      };
     }
   | { command: "log"; msg: string; level: number }
   | { command: "error"; msg: string; retry?: Id[] }

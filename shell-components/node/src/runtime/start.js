@@ -47,6 +47,7 @@ function start(component, role, { handshake, framing, link, onReady }) {
   const acceptance = {
     version: 1,
     batch: offer.batch,
+    ...(!framing.keepsTypes && { nonFinite: true }),
     ...(transactions && { state: true }),
     ...(concurrency > 1 && { concurrency }),
   };

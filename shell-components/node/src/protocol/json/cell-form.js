@@ -14,9 +14,9 @@ const { writeTimestamp } = require("./timestamps.js");
 
 /** @param {unknown} value */
 function double(value) {
-  if (typeof value !== "number" || !Number.isFinite(value)) {
-    throw Refusal.expected("a finite number", value);
-  }
+  if (typeof value !== "number") throw Refusal.expected("a number", value);
+  // JSON.stringify would write null.
+  if (!Number.isFinite(value)) return new JsonText(String(value));
   // JSON.stringify would write these as integers, and not the same ones.
   if (Object.is(value, -0)) return new JsonText("-0.0");
   if (Math.abs(value) > Number.MAX_SAFE_INTEGER) return new JsonText(value.toExponential());
@@ -26,7 +26,6 @@ function double(value) {
 /** @param {unknown} value */
 function float(value) {
   if (typeof value !== "number" || Math.abs(value) < 2 ** 24) return double(value);
-  double(value);
   checkFloat(value);
   // The host would not round a number that is written as an integer.
   return new JsonText(value.toExponential());

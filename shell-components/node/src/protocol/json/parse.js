@@ -1,14 +1,22 @@
 /** @import { Value } from "../../../types/index.js" */
 
 /**
- * JSON.parse, except that an integer beyond 2^53 becomes an exact BigInt.
+ * JSON.parse, except that an integer beyond 2^53 becomes an exact BigInt, and that NaN, Infinity
+ * and -Infinity are numbers.
  * @param {string} text an object or an array
  * @returns {Value}
  */
 function parseExactly(text) {
-  const rounded = JSON.parse(text);
-  if (!hasHugeNumber(rounded)) return rounded;
-  const quoted = quoteLongIntegers(text);
+  let rounded;
+  try {
+    rounded = JSON.parse(text);
+    if (!hasHugeNumber(rounded)) return rounded;
+  } catch {
+    // Any number will do in their place, if it sends `restore` to the quoted word.
+    rounded = JSON.parse(replaceTokens(text, /"|NaN|Infinity/g, () => "1e999"));
+  }
+  const inexact = /"|NaN|-?Infinity|(?<![\d.eE+-])-?\d{16,}(?![\d.eE])/g;
+  const quoted = replaceTokens(text, inexact, (token) => `"${token}"`);
   return quoted.length === text.length ? rounded : restore(rounded, JSON.parse(quoted));
 }
 
@@ -30,20 +38,24 @@ function hasHugeNumber(value) {
   return false;
 }
 
-/** @param {string} text valid JSON */
-function quoteLongIntegers(text) {
-  const token = /"|(?<![\d.eE+-])-?\d{16,}(?![\d.eE])/g;
-  let quoted = "";
+/**
+ * Replaces what is outside strings.
+ * @param {string} text
+ * @param {RegExp} token also matches a quote
+ * @param {(token: string) => string} replace
+ */
+function replaceTokens(text, token, replace) {
+  let replaced = "";
   let copied = 0;
   for (let match = token.exec(text); match; match = token.exec(text)) {
     if (match[0] === '"') {
       token.lastIndex = endOfString(text, token.lastIndex);
     } else {
-      quoted += `${text.slice(copied, match.index)}"${match[0]}"`;
+      replaced += text.slice(copied, match.index) + replace(match[0]);
       copied = token.lastIndex;
     }
   }
-  return quoted + text.slice(copied);
+  return replaced + text.slice(copied);
 }
 
 /**
@@ -52,7 +64,7 @@ function quoteLongIntegers(text) {
  */
 function endOfString(text, start) {
   let at = start;
-  while (text[at] !== '"') at += text[at] === "\\" ? 2 : 1;
+  while (at < text.length && text[at] !== '"') at += text[at] === "\\" ? 2 : 1;
   return at + 1;
 }
 
@@ -64,7 +76,8 @@ function endOfString(text, start) {
  */
 function restore(rounded, quoted) {
   if (typeof rounded === "number") {
-    return typeof quoted === "string" && !Number.isSafeInteger(rounded) ? BigInt(quoted) : rounded;
+    if (typeof quoted !== "string" || Number.isSafeInteger(rounded)) return rounded;
+    return /\d/.test(quoted) ? BigInt(quoted) : Number(quoted);
   }
   if (typeof rounded === "object" && rounded !== null) {
     for (const key of Array.isArray(rounded) ? rounded.keys() : Object.keys(rounded)) {

@@ -16,7 +16,7 @@ class Framing(NamedTuple):
     # Raises ValueError for a value that the framing cannot carry.
     frame: Callable[[Any], bytes]
     reader: Callable[[], Reader]
-    # Whether bytes, timestamps, NaN and infinities travel as themselves, and stray text is fatal.
+    # Whether bytes and timestamps travel as themselves, and stray text is fatal.
     binary: bool
 
     def text_frame(self, message: dict[str, Any], limit: int) -> bytes:

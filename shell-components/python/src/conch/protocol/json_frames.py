@@ -9,9 +9,11 @@ from .strings import join_strings
 
 _END = b"\nend\n"
 
-to_json = json.JSONEncoder(
-    ensure_ascii=False, allow_nan=False, check_circular=False, separators=(",", ":")
-).encode
+_STYLE: dict[str, Any] = {"ensure_ascii": False, "check_circular": False, "separators": (",", ":")}
+
+to_json = json.JSONEncoder(**_STYLE).encode
+# Raises ValueError for NaN or an infinity.
+to_standard_json = json.JSONEncoder(allow_nan=False, **_STYLE).encode
 
 
 # The bytes that a string cannot hold as they are. The backslash is first, since escapes add more.
@@ -19,7 +21,7 @@ _ESCAPES = {byte: to_json(chr(byte))[1:-1].encode() for byte in (*b'\\"', *range
 
 
 def frame(message: Any) -> bytes:
-    """Raises ValueError for NaN, an infinity or a lone surrogate."""
+    """Raises ValueError for a lone surrogate."""
     if type(message) is not dict or "groups" not in message:
         return to_json(message).encode() + _END
     parts = [_opened(message, "groups")]

@@ -10,7 +10,7 @@ from datetime import datetime
 from decimal import Decimal
 from typing import Any, Callable
 
-from .json_frames import to_json
+from .json_frames import to_standard_json
 from .streams import decimals, timestamps
 
 # In place of the value of a key that has none.
@@ -29,12 +29,12 @@ _TAGS: dict[str, Callable[[Any], Any]] = {
 def write(keys: Sequence[Any], values: Sequence[Any]) -> str:
     # Most state is plain JSON, which the encoder writes without a step of Python.
     try:
-        text = to_json({"keys": keys, "values": values})
+        text = to_standard_json({"keys": keys, "values": values})
         if "$" not in text or '{"$' not in text:
             return text
     except (TypeError, ValueError):
         pass
-    return to_json(
+    return to_standard_json(
         {
             "keys": [_tagged(key) for key, value in zip(keys, values) if value is not ABSENT],
             "values": [_tagged(value) for value in values if value is not ABSENT],

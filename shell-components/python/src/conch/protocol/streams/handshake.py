@@ -57,6 +57,8 @@ class Handshake:
         if not self.offered:
             return {"pid": pid}
         accepted = {"version": 1, "batch": self.batched}
+        if not self.types.binary:
+            accepted["nonFinite"] = True
         if self.stateful:
             accepted["state"] = True
         if concurrency > 1:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import binascii
-import math
 from array import array
 from collections.abc import Mapping
 from datetime import datetime, timezone
@@ -69,7 +68,7 @@ class Types:
     ) -> None:
         # False under Storm's own host, which has no schema.
         self.known = known
-        # Whether the framing carries bytes, timestamps, NaN and infinities as themselves.
+        # Whether the framing carries bytes and timestamps as themselves.
         self.binary = binary
         # Grows by about the bytes of the lists, dicts and long scalars that `write` returns.
         self.weight = 0
@@ -152,7 +151,7 @@ class Types:
         if type(value) in SCALARS:
             if type(value) is str:
                 self.weight += len(value)
-            return value if self.binary and type(value) is float else checked(value)
+            return value if type(value) is float else checked(value)
         if type(type_) is dict and "record" in type_:
             name = type_["record"]
             if type(value) is not dict or value.keys() != self.records[name].keys():
@@ -221,9 +220,7 @@ class Types:
             return True
         if (kind is not float and kind is not int) or countOf(map(type, items), kind) < len(items):
             return False
-        if kind is float:
-            return self.binary or math.isfinite(sum(items))
-        return bool(sum(map(abs, items)) < INTEGER_LIMIT)
+        return kind is float or bool(sum(map(abs, items)) < INTEGER_LIMIT)
 
     def _write_object(
         self, entries: Mapping[Any, Any], types: dict[str, Type] | None, type_: Type, depth: int
@@ -319,9 +316,6 @@ def checked(value: Any) -> Any:
                 value.encode()
             except UnicodeEncodeError:
                 raise BadValue("the string has a lone surrogate") from None
-    elif kind is float:
-        if not math.isfinite(value):
-            raise BadValue(f"{value} has no JSON form")
     elif kind is int and abs(value) >= INTEGER_LIMIT:
         raise BadValue("the integer has more than 1,000 digits")
     return value

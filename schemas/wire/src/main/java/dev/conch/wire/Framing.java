@@ -28,12 +28,15 @@ public enum Framing {
 
   /** For all the values that this framing can carry. */
   public Weigher weigher(Limits limits) {
-    return weigher(limits, Form.BATCHED);
+    return weigher(limits, Form.BATCHED).withNonFinite();
   }
 
   /** For the values that a child of this form can read. */
   public Weigher weigher(Limits limits, Form form) {
-    return new Weigher(limits.maxDepth(), this, this == PROTOBUF && form == Form.CLASSIC);
+    // Storm's own host writes NaN to any child. One that read the offer says if it can take it.
+    boolean nonFinite = this == PROTOBUF || form == Form.CLASSIC;
+    return new Weigher(
+        limits.maxDepth(), this, this == PROTOBUF && form == Form.CLASSIC, nonFinite);
   }
 
   @Override

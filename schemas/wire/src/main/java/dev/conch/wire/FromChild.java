@@ -11,10 +11,16 @@ public sealed interface FromChild {
    *
    * @param state whether it accepts the offer of state
    * @param concurrency how many inputs it can work on at once
+   * @param nonFinite whether it says that it reads NaN and the infinities in JSON
    */
-  record Pid(long pid, Form form, boolean state, int concurrency) implements FromChild {
+  record Pid(long pid, Form form, boolean state, int concurrency, boolean nonFinite)
+      implements FromChild {
     public Pid {
       concurrency = Math.max(1, concurrency);
+    }
+
+    public Pid(long pid, Form form, boolean state, int concurrency) {
+      this(pid, form, state, concurrency, false);
     }
 
     public Pid(long pid, Form form, boolean state) {

@@ -126,6 +126,9 @@ final class JsonChildCodec extends ChildCodec {
         if (pid.state()) {
           field(out, "state", true);
         }
+        if (pid.nonFinite()) {
+          field(out, "nonFinite", true);
+        }
         if (pid.concurrency() > 1) {
           field(out, "concurrency", pid.concurrency());
         }
@@ -284,7 +287,7 @@ final class JsonChildCodec extends ChildCodec {
   }
 
   private static JsonGenerator start(ByteArrayOutputStream bytes) throws IOException {
-    JsonGenerator out = JsonEncoder.FACTORY.createGenerator(bytes);
+    JsonGenerator out = JsonValues.withNonFinite(JsonEncoder.FACTORY.createGenerator(bytes));
     out.writeStartObject();
     return out;
   }

@@ -48,6 +48,9 @@ final class JsonEncoder implements Encoder {
         // ASCII survives a client that decodes by its locale, or each read on its own.
         out.setHighestNonEscapedChar(127);
       }
+      if (!(message instanceof ToChild.Handshake)) {
+        JsonValues.withNonFinite(out);
+      }
       if (message instanceof ToChild.Batch batch) {
         long id = batch.firstId();
         for (InputTuple tuple : batch.tuples()) {

@@ -4,9 +4,11 @@ import static dev.conch.wire.BrokenFrameException.quoting;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonFactoryBuilder;
 import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
 import dev.conch.wire.internal.Excerpts;
 import dev.conch.wire.internal.JsonReader;
 import dev.conch.wire.internal.JsonValues;
@@ -42,7 +44,8 @@ final class JsonFrames {
    */
   private static final int ENVELOPE_DEPTH = 6;
 
-  private static final Pattern PROTOCOL_TEXT = Pattern.compile("\"command\"\\s*:");
+  private static final Pattern PROTOCOL_TEXT =
+      Pattern.compile("(\"command\"|'command'|[{,]\\s*command)\\s*:");
 
   private final Limits limits;
   private final boolean allowsStrayText;
@@ -66,7 +69,19 @@ final class JsonFrames {
     this.allowsStrayText = allowsStrayText;
     this.limits = limits;
     this.buffer = new ReadBuffer(limits);
-    this.factory = JsonValues.factory(limits.maxDepth() + ENVELOPE_DEPTH);
+    JsonFactory strict = JsonValues.factory(limits.maxDepth() + ENVELOPE_DEPTH);
+    this.factory = allowsStrayText ? lenient(strict) : strict;
+  }
+
+  /** Storm's own host reads these spellings, which scripts with no JSON library write. */
+  private static JsonFactory lenient(JsonFactory strict) {
+    return new JsonFactoryBuilder(strict)
+        .enable(
+            JsonReadFeature.ALLOW_SINGLE_QUOTES,
+            JsonReadFeature.ALLOW_UNQUOTED_FIELD_NAMES,
+            JsonReadFeature.ALLOW_UNESCAPED_CONTROL_CHARS,
+            JsonReadFeature.ALLOW_TRAILING_COMMA)
+        .build();
   }
 
   void feed(byte[] bytes, int length, Sink messages) throws BrokenFrameException {

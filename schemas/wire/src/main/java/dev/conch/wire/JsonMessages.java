@@ -55,15 +55,18 @@ final class JsonMessages {
   }
 
   private static FromChild pid(Map<?, ?> message) throws BrokenFrameException {
-    if (!(message.get("pid") instanceof Long pid)) {
+    // A language with only one kind of number may write 4711.0, which Storm takes.
+    if (!(message.get("pid") instanceof Number number)) {
       throw new BrokenFrameException("a message has neither a 'command' nor a numeric 'pid'");
     }
+    long pid = number.longValue();
     if (message.get("conch") instanceof Map<?, ?> answer) {
       return new Pid(
           pid,
           isTrue(answer, "batch") ? Form.BATCHED : Form.EXTENDED,
           isTrue(answer, "state"),
-          count(answer, "concurrency"));
+          count(answer, "concurrency"),
+          isTrue(answer, "nonFinite"));
     }
     return new Pid(pid, Form.CLASSIC);
   }

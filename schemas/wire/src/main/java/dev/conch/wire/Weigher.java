@@ -26,8 +26,9 @@ import org.jspecify.annotations.Nullable;
  * weighed before it joins a batch, so that one bad or huge value cannot spoil the others.
  *
  * @param scalarsOnly whether the reader knows only protoshell's variants
+ * @param nonFinite whether the reader takes NaN and the infinities, which standard JSON lacks
  */
-public record Weigher(int maxDepth, Framing framing, boolean scalarsOnly) {
+public record Weigher(int maxDepth, Framing framing, boolean scalarsOnly, boolean nonFinite) {
   /** A tuple can be the only one of its group, and of its message. */
   private static final int PER_TUPLE = 150;
 
@@ -36,6 +37,16 @@ public record Weigher(int maxDepth, Framing framing, boolean scalarsOnly) {
 
   /** The classic form escapes a character of two bytes as six. */
   private static final int PER_ENCODED_BYTE = 3;
+
+  /** For a reader that takes only what the framing's standard has. */
+  public Weigher(int maxDepth, Framing framing, boolean scalarsOnly) {
+    this(maxDepth, framing, scalarsOnly, framing == Framing.PROTOBUF);
+  }
+
+  /** The same for a reader that takes NaN and the infinities. */
+  public Weigher withNonFinite() {
+    return new Weigher(maxDepth, framing, scalarsOnly, true);
+  }
 
   /** Weighs the flat values of one tuple. */
   public long weigh(StreamSchema stream, List<@Nullable Object> values) throws ValueException {
@@ -117,7 +128,7 @@ public record Weigher(int maxDepth, Framing framing, boolean scalarsOnly) {
         || value instanceof InputValue) {
       return PER_VALUE;
     } else if (value instanceof Double || value instanceof Float) {
-      if (framing == Framing.JSON && !Double.isFinite(((Number) value).doubleValue())) {
+      if (!nonFinite && !Double.isFinite(((Number) value).doubleValue())) {
         throw new ValueException(
             "NaN and infinities have no JSON form", value + " has no JSON form");
       }

@@ -76,7 +76,7 @@ class JsonEncoderTest {
 
   @Test
   void aValueWithNoJsonFormIsRefusedByName() {
-    Weigher weigher = Framing.JSON.weigher(new Limits(100, 1));
+    Weigher weigher = Framing.JSON.weigher(new Limits(100, 1), Form.BATCHED);
     assertThatThrownBy(() -> weigher.weigh(STREAM, List.of(List.of(Float.NaN))))
         .hasMessage("field 'f': NaN and infinities have no JSON form");
     assertThatThrownBy(() -> weigher.weigh(STREAM, List.of(new Object())))

@@ -247,7 +247,11 @@ final class InMemoryHost implements AutoCloseable {
     assertThat(others.remove(0))
         .isEqualTo(
             new FromChild.Pid(
-                ProcessHandle.current().pid(), wire.form(), key != null, concurrency));
+                ProcessHandle.current().pid(),
+                wire.form(),
+                key != null,
+                concurrency,
+                wire.framing() == Framing.JSON && wire.form() != Form.CLASSIC));
     Files.delete(pidDir.resolve(Long.toString(ProcessHandle.current().pid())));
   }
 

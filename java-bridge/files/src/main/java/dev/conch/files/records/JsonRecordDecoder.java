@@ -28,7 +28,7 @@ public final class JsonRecordDecoder {
 
   private final Schema schema;
   private final Conformer conformer;
-  private final Weigher weigher;
+  private Weigher weigher;
   private final JsonText text;
   private final JsonReader reader;
   private final ReadOptions options;
@@ -58,6 +58,12 @@ public final class JsonRecordDecoder {
   /** Lets the long strings of a {@link #usualRecord} stay {@link EncodedText}. */
   public void keepTextEncoded() {
     encodedText = true;
+  }
+
+  /** Lets a {@link #record} hold NaN and the infinities, which standard JSON lacks. */
+  public JsonRecordDecoder withNonFinite() {
+    weigher = weigher.withNonFinite();
+    return this;
   }
 
   /** The same as {@link #record} but sooner, or null if these bytes must be read as text. */

@@ -4,6 +4,7 @@ import static dev.conch.local.host.Observed.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.conch.storm.JsonSerializer;
+import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Map;
@@ -26,7 +27,7 @@ class JsonSerializerTest {
         "json-feed",
         new Observed.Feed(
             List.of("word", "ratio"),
-            List.of(new Values("nan", Double.NaN), new Values("go", 0.5))));
+            List.of(new Values("huge", new BigDecimal("1.5e999")), new Values("go", Double.NaN))));
     builder
         .setBolt(
             "json-bolt", new Hosts.StockBolt(Components.ENV, FIELDS, "python3", script, "bolt"))
@@ -44,13 +45,13 @@ class JsonSerializerTest {
       eventually(
           () -> {
             assertThat(Observed.of("json-feed").acks).containsExactly("go");
-            assertThat(Observed.of("json-feed").fails).containsExactly("nan");
+            assertThat(Observed.of("json-feed").fails).containsExactly("huge");
             assertThat(Observed.of("json-spout").logs).contains("ack " + (1L << 40));
           });
       assertThat(Observed.of("json-bolt").errors)
           .singleElement()
           .asString()
-          .contains("'json-feed'", "field 'ratio'", "NaN");
+          .contains("'json-feed'", "field 'ratio'");
       List<Object> values =
           List.of(
               List.of("a", Map.of("k", List.of("x"))),

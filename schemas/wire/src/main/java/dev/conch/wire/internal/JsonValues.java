@@ -14,6 +14,7 @@ import com.fasterxml.jackson.core.StreamWriteFeature;
 import com.fasterxml.jackson.core.io.NumberInput;
 import com.fasterxml.jackson.core.io.SerializedString;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
+import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import com.fasterxml.jackson.core.json.UTF8JsonGenerator;
 import dev.conch.streams.Decimal;
 import dev.conch.streams.internal.Containers;
@@ -60,7 +61,7 @@ public final class JsonValues {
             StreamWriteConstraints.builder().maxNestingDepth(Integer.MAX_VALUE).build())
         // Map keys are users' data: without bound, and free to collide.
         .disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES)
-        // Python writes NaN. Reading it lets the refusal name the field.
+        // NaN, Infinity and -Infinity, as Python writes them.
         .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
         .enable(StreamReadFeature.USE_FAST_DOUBLE_PARSER)
         .enable(StreamWriteFeature.USE_FAST_DOUBLE_WRITER)
@@ -188,10 +189,15 @@ public final class JsonValues {
     }
   }
 
+  /** Has a generator write NaN and the infinities as Python does, and not as strings. */
+  public static JsonGenerator withNonFinite(JsonGenerator out) {
+    return out.disable(JsonWriteFeature.WRITE_NAN_AS_STRINGS.mappedFeature());
+  }
+
   /** The value as JSON text, by a {@link #factory}. */
   public static String text(JsonFactory json, @Nullable Object value) {
     StringWriter text = new StringWriter();
-    try (JsonGenerator out = json.createGenerator(text)) {
+    try (JsonGenerator out = withNonFinite(json.createGenerator(text))) {
       write(out, value);
     } catch (IOException e) {
       throw new UncheckedIOException(e);

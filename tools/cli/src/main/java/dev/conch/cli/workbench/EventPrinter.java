@@ -241,7 +241,7 @@ final class EventPrinter {
 
   static String json(@Nullable Object value) {
     StringWriter text = new StringWriter();
-    try (JsonGenerator generator = JSON.createGenerator(text)) {
+    try (JsonGenerator generator = JsonValues.withNonFinite(JSON.createGenerator(text))) {
       JsonValues.write(generator, value);
     } catch (IOException e) {
       throw new UncheckedIOException(e);

@@ -36,7 +36,10 @@ final class TupleParser {
     this.decoders =
         sources.stream()
             .map(source -> options(topology, source.component()))
-            .map(options -> new JsonRecordDecoder(topology.schema(), limits.maxDepth(), options))
+            .map(
+                options ->
+                    new JsonRecordDecoder(topology.schema(), limits.maxDepth(), options)
+                        .withNonFinite())
             .toList();
     try {
       this.usual = from != null ? find(from) : sources.size() == 1 ? sources.get(0) : null;

@@ -78,7 +78,7 @@ public final class CaseRunner {
       }
       List<Result> results = new ArrayList<>();
       for (Case each : cases) {
-        String obstacle = obstacle(each, first.form());
+        String obstacle = obstacle(each, first);
         if (obstacle != null) {
           results.add(Result.skipped(each, mode, obstacle));
         } else if (lost.compareTo(LOSS_LIMIT) >= 0) {
@@ -115,13 +115,17 @@ public final class CaseRunner {
     return new Outcome(Stream.concat(Stream.of(failure), rest).toList(), failure);
   }
 
-  private @Nullable String obstacle(Case each, Form form) {
+  private @Nullable String obstacle(Case each, FixtureProcess client) {
+    Form form = client.form();
     if (form == Form.CLASSIC && each.needs().contains("offer")) {
       return "the client lacks the feature 'offer'";
     }
     HandshakeOptions opening = each.handshake();
     Weigher weigher =
         mode.framing().weigher(opening.limits(), opening.offer() ? form : Form.CLASSIC);
+    if (client.readsNonFinite()) {
+      weigher = weigher.withNonFinite();
+    }
     try {
       for (Step step : each.steps()) {
         for (SendItem item : step instanceof Step.Send send ? send.items() : List.<SendItem>of()) {

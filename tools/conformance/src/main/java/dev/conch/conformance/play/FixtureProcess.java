@@ -130,6 +130,10 @@ final class FixtureProcess implements AutoCloseable {
     return answer.concurrency();
   }
 
+  boolean readsNonFinite() {
+    return answer.nonFinite();
+  }
+
   long claimedPid() {
     return answer.pid();
   }

@@ -168,6 +168,21 @@
     - send: [{steps: emit ack, value: [{$double: 1.7976931348623157e+308}, {$double: 4.9e-324}]}]
     - expect: [{emit: [[{$double: 1.7976931348623157e+308}, {$double: 4.9e-324}]]}, {ack: 1}]
 
+- id: values.non-finite
+  rule: non-finite
+  level: must
+  title: Keeps NaN and the infinities, if its acceptance says that it reads them
+  framings: [json]
+  needs: [offer]
+  steps:
+    - send:
+        - {steps: emit ack, value: {$double: NaN}}
+        - {steps: emit ack, value: [NaN, {$double: -Infinity}, {$double: Infinity}]}
+    - expect:
+        - {emit: [{$double: NaN}]}
+        - {emit: [[NaN, {$double: -Infinity}, {$double: Infinity}]]}
+        - {ack: [1, 2]}
+
 - id: values.empty-collections
   rule: any
   level: must

@@ -73,3 +73,12 @@
     - sends: {command: ack, id: $a}
     - sees: {fail: 1}
     - serves
+
+- id: tolerates.loose-json
+  rule: framing
+  level: should
+  title: Single quotes, bare keys, a trailing comma and a raw tab in a string are accepted
+  steps:
+    - greet
+    - writes: "{'command': 'emit', tuple: [\"a\tb\",],}\nend\n"
+    - sees: {emit: ["a\tb"]}

@@ -99,3 +99,13 @@
     - sends: {command: sync}
     - receives: {command: fail, id: a}
     - reports: Nowhere
+
+- id: values.nan
+  rule: values
+  level: should
+  title: NaN reaches a classic child
+  steps:
+    - greet
+    - input: {$double: NaN}
+    - receives: {stream: default}
+    - spelled: '(?s).*\[NaN\].*'

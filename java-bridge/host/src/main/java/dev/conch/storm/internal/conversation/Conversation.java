@@ -58,6 +58,7 @@ public abstract sealed class Conversation permits BoltConversation, SpoutConvers
 
   private Phase phase = Phase.NO_CHILD;
   private Form form = Form.CLASSIC;
+  private boolean readsNonFinite;
   private int concurrency = 1;
   private List<String> tableNames = List.of();
   private long startedAt;
@@ -72,7 +73,8 @@ public abstract sealed class Conversation permits BoltConversation, SpoutConvers
   Conversation(ToChild.Handshake handshake, ConversationSettings settings) {
     this.handshake = handshake;
     this.settings = settings;
-    this.emitCheck = new EmitCheck(handshake.offer(), weigher(Form.BATCHED));
+    this.emitCheck =
+        new EmitCheck(handshake.offer(), settings.framing().weigher(handshake.offer().limits()));
   }
 
   /** The child has answered the handshake. */
@@ -274,6 +276,7 @@ public abstract sealed class Conversation permits BoltConversation, SpoutConvers
               + " library that keeps state, as Conch's do");
     }
     form = chosen;
+    readsNonFinite = pid.nonFinite();
     concurrency = Math.min(MAX_CONCURRENCY, pid.concurrency());
     greeted(now);
   }
@@ -367,8 +370,10 @@ public abstract sealed class Conversation permits BoltConversation, SpoutConvers
     };
   }
 
-  final Weigher weigher(Form reader) {
-    return settings.framing().weigher(handshake.offer().limits(), reader);
+  /** For the values that the present child can read. */
+  final Weigher weigher() {
+    Weigher weigher = settings.framing().weigher(handshake.offer().limits(), form);
+    return readsNonFinite ? weigher.withNonFinite() : weigher;
   }
 
   final void send(ToChild message) {

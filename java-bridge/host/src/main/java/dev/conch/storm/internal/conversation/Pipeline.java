@@ -115,7 +115,7 @@ final class Pipeline {
 
   /** Takes inputs up to the next tick, and fails those that the child could not read. */
   private List<Input> nextBatch(Deque<Input> queue, int room) {
-    Weigher weigher = conversation.weigher(conversation.form());
+    Weigher weigher = conversation.weigher();
     long maxWeight = conversation.limits().maxFrameBytes() / 2;
     if (conversation.settings.batching().size() == 0) {
       maxWeight = Math.min(MAX_BATCH_WEIGHT, maxWeight);

@@ -77,7 +77,9 @@ public final class ChildSession {
   void answerHandshake() throws IOException {
     long pid = ProcessHandle.current().pid();
     Files.write(Path.of(handshake.pidDir(), Long.toString(pid)), new byte[0]);
-    outbox.send(new FromChild.Pid(pid, form, outbox.state != null, concurrency));
+    outbox.send(
+        new FromChild.Pid(
+            pid, form, outbox.state != null, concurrency, weigher.framing() == Framing.JSON));
     outbox.flush();
     outbox.startTimer(hooks::crashed);
   }
