@@ -4,6 +4,8 @@ from .bolt import BatchingBolt, Bolt, TicklessBatchingBolt
 from .column_bolt import ColumnBolt
 from .columns import Columns
 from .component import Component
+from .dsl import Grouping, Stream, Topology
+from .dsl.component import JavaBolt, JavaSpout, ShellBolt, ShellSpout
 from .exceptions import EmitError, Retry, SchemaMismatchError, StateError, StormWentAwayError
 from .runtime import stdio
 from .runtime.logs import StormHandler
@@ -19,14 +21,21 @@ __all__ = [
     "Columns",
     "Component",
     "EmitError",
+    "Grouping",
+    "JavaBolt",
+    "JavaSpout",
     "ReliableSpout",
     "Retry",
     "SchemaMismatchError",
+    "ShellBolt",
+    "ShellSpout",
     "Spout",
     "StateError",
     "StormHandler",
     "StormWentAwayError",
+    "Stream",
     "TicklessBatchingBolt",
+    "Topology",
     "Tuple",
 ]
 

@@ -8,13 +8,14 @@ from datetime import datetime
 from typing import Any
 
 from .component import Component, Done
+from .dsl.component import ComponentSpec, JavaBolt, ShellBolt
 from .runtime.batching_runner import BatchingRunner, TicklessRunner
 from .runtime.bolt_runner import BoltRunner
 from .runtime.handlers import is_unfinished
 from .runtime.runner import forwarders
 from .tuples import Tuple
 
-__all__ = ["BatchingBolt", "Bolt", "TicklessBatchingBolt", "Tuple"]
+__all__ = ["BatchingBolt", "Bolt", "JavaBolt", "ShellBolt", "TicklessBatchingBolt", "Tuple"]
 
 
 class Bolt(Component):
@@ -31,6 +32,13 @@ class Bolt(Component):
 
     _host_runner_class = BoltRunner
     _host_runner: BoltRunner
+
+    @classmethod
+    def spec(
+        cls, name: str | None = None, inputs: Any = None, par: Any = None, config: Any = None
+    ) -> ComponentSpec:
+        """Places this bolt in a `Topology` class, for `conch import`."""
+        return ComponentSpec(cls, name, inputs, par, config)
 
     def process(self, tup: Tuple) -> Done:
         """Override this to handle one input."""

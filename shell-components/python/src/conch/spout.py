@@ -6,12 +6,13 @@ from collections import Counter
 from typing import Any
 
 from .component import Component, Done
+from .dsl.component import ComponentSpec, JavaSpout, ShellSpout
 from .protocol.redaction import shown
 from .protocol.streams.values import SCALARS
 from .runtime.runner import forwarders
 from .runtime.spout_runner import SpoutRunner
 
-__all__ = ["ReliableSpout", "Spout"]
+__all__ = ["JavaSpout", "ReliableSpout", "ShellSpout", "Spout"]
 
 # Stands for the values of a mapping or an object, which always needs a full copy.
 _NOT_SCALARS = (object(),)
@@ -22,6 +23,11 @@ class Spout(Component):
 
     _host_runner_class = SpoutRunner
     _host_runner: SpoutRunner
+
+    @classmethod
+    def spec(cls, name: str | None = None, par: Any = None, config: Any = None) -> ComponentSpec:
+        """Places this spout in a `Topology` class, for `conch import`."""
+        return ComponentSpec(cls, name, None, par, config)
 
     def next_tuple(self) -> Done:
         """Override this to emit. Return without emitting if there is nothing yet."""

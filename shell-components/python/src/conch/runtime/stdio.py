@@ -43,6 +43,16 @@ def guard_stdout() -> None:
     atexit.register(_give_stdout_back, os.getpid())
 
 
+def release_stdout() -> None:
+    """Undoes `guard_stdout`, for a component of another library, which writes there itself."""
+    global _real_stdout
+    if _real_stdout is not None:
+        sys.stdout.flush()
+        os.dup2(_real_stdout, 1)
+        os.close(_real_stdout)
+        _real_stdout = None
+
+
 def _become_child() -> None:
     os.environ[detection.TAKEN] = "1"
     debugger.install()

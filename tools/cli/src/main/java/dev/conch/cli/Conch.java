@@ -10,6 +10,7 @@ import dev.conch.cli.inspect.RouteCommand;
 import dev.conch.cli.letters.DeadLettersCommand;
 import dev.conch.cli.pack.PackageCommand;
 import dev.conch.cli.project.ExecCommand;
+import dev.conch.cli.project.ImportCommand;
 import dev.conch.cli.project.NewCommand;
 import dev.conch.cli.run.RunCommand;
 import dev.conch.cli.schema.SchemaCommand;
@@ -48,6 +49,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       DecodeCommand.class,
       ExecCommand.class,
       GraphCommand.class,
+      ImportCommand.class,
       KillCommand.class,
       PackageCommand.class,
       NewCommand.class,

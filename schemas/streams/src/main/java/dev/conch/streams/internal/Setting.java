@@ -33,6 +33,10 @@ public final class Setting<T> {
   public static final Setting<String> RECORD_DIR =
       new Setting<>("conch.record.dir", "", "text", Optional::of);
 
+  /** The file that lists the Python packages, from the topology file's folder. */
+  public static final Setting<String> REQUIREMENTS =
+      new Setting<>("conch.requirements", "requirements.txt", "text", Optional::of);
+
   /** Where Prometheus can scrape a machine's first slot. The default, no text, opens no port. */
   public static final Setting<String> METRICS =
       new Setting<>(

@@ -1,6 +1,8 @@
 package dev.conch.deploy.pack;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.conch.topology.internal.packed.PackedTopology;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -44,7 +46,20 @@ interface Exclusions {
               || Files.exists(path.resolve("bin/activate_this.py"));
       return Optional.of("virtual environment").filter(why -> environment);
     }
+    if (path.endsWith("config.json") && hasSshPassword(path)) {
+      return Optional.of("holds streamparse's ssh_password");
+    }
     return Optional.of(OUTPUT)
         .filter(why -> path.toString().endsWith(".jar") && PackedTopology.isPacked(path));
+  }
+
+  private static boolean hasSshPassword(Path config) {
+    try {
+      return new ObjectMapper()
+          .readTree(config.toFile()).path("envs").findValuesAsText("ssh_password").stream()
+              .anyMatch(password -> !password.isEmpty());
+    } catch (IOException notStreamparses) {
+      return false;
+    }
   }
 }

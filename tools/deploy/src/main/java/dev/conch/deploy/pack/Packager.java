@@ -9,6 +9,7 @@ import dev.conch.deploy.project.Dependencies;
 import dev.conch.files.FileChecks;
 import dev.conch.storm.internal.recording.Recorder;
 import dev.conch.streams.file.InvalidFileException;
+import dev.conch.streams.internal.Setting;
 import dev.conch.topology.ComponentSpec;
 import dev.conch.topology.Kind;
 import dev.conch.topology.TopologyFile;
@@ -155,7 +156,10 @@ public final class Packager {
     }
     listing.add("libraries: Conch's for Python, Node and Java, and Storm's storm.rb");
     Dependencies dependencies = Dependencies.install(spec, asked, notices);
-    addPackages("requirements.txt", dependencies.pythonPackages(), Libraries.PYTHON_PACKAGES);
+    addPackages(
+        Setting.REQUIREMENTS.in(spec.config()),
+        dependencies.pythonPackages(),
+        Libraries.PYTHON_PACKAGES);
     addPackages("package.json", dependencies.nodeModules(), Libraries.NODE_MODULES);
     Target target =
         new Target(

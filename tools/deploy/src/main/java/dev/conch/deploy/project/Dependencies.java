@@ -1,10 +1,12 @@
 package dev.conch.deploy.project;
 
 import dev.conch.deploy.Installation;
+import dev.conch.streams.internal.Setting;
 import dev.conch.topology.TopologySpec;
 import dev.conch.topology.internal.packed.Target;
 import dev.conch.topology.internal.wiring.Libraries;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -29,8 +31,24 @@ public record Dependencies(@Nullable Path pythonPackages, @Nullable Path nodeMod
   /** The same for other machines than this one. */
   public static Dependencies install(
       TopologySpec topology, Target target, Consumer<String> notices) {
+    Path requirements = topology.directory().resolve(Setting.REQUIREMENTS.in(topology.config()));
+    if (topology.config().containsKey(Setting.REQUIREMENTS.name())
+        && !Files.isRegularFile(requirements)) {
+      throw new InstallException(
+          Setting.REQUIREMENTS.name() + " names " + requirements + ", which is not a file");
+    }
     return install(
-        topology.directory(), Target.interpreter(topology), target, Cache.ofUser(), notices);
+        topology.directory(),
+        requirements,
+        Target.interpreter(topology),
+        target,
+        Cache.ofUser(),
+        notices);
+  }
+
+  /** The same for a project that has no topology file yet. */
+  public static Dependencies install(Path project, Path requirements, Consumer<String> notices) {
+    return install(project, requirements, "python3", Target.ANY, Cache.ofUser(), notices);
   }
 
   /** The same for one command that runs in the project's folder. */
@@ -45,10 +63,20 @@ public record Dependencies(@Nullable Path pythonPackages, @Nullable Path nodeMod
 
   static Dependencies install(
       Path project, String python, Target target, Cache cache, Consumer<String> notices) {
+    return install(project, project.resolve("requirements.txt"), python, target, cache, notices);
+  }
+
+  private static Dependencies install(
+      Path project,
+      Path requirements,
+      String python,
+      Target target,
+      Cache cache,
+      Consumer<String> notices) {
     Path folder = project.toAbsolutePath();
     try {
       return new Dependencies(
-          PythonPackages.install(folder, python, target, cache, notices),
+          PythonPackages.install(requirements.toAbsolutePath(), python, target, cache, notices),
           NodePackages.install(folder, target, cache, notices));
     } catch (IOException e) {
       throw new InstallException("cannot install the dependencies of " + folder + ": " + e, e);

@@ -52,9 +52,8 @@ final class PythonPackages {
 
   /** The folder for PYTHONPATH, or null if there is nothing to install. */
   static @Nullable Path install(
-      Path project, String python, Target target, Cache cache, Consumer<String> notices)
+      Path file, String python, Target target, Cache cache, Consumer<String> notices)
       throws IOException {
-    Path file = project.resolve("requirements.txt");
     if (!Files.exists(file)) {
       return null;
     }

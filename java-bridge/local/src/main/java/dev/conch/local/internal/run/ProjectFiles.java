@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.conch.connector.Fault;
 import dev.conch.files.FileChecks;
 import dev.conch.streams.file.InvalidFileException;
+import dev.conch.streams.internal.Setting;
 import dev.conch.topology.ComponentSpec;
 import dev.conch.topology.Kind;
 import dev.conch.topology.TopologySpec;
@@ -67,7 +68,7 @@ final class ProjectFiles {
     if (Files.isRegularFile(file)) {
       own.addAll(PortableFile.namedPaths(file, vars, spec));
     }
-    addRequirements(spec.directory().resolve("requirements.txt"), own);
+    addRequirements(spec.directory().resolve(Setting.REQUIREMENTS.in(spec.config())), own);
     List<Path> folders = new ArrayList<>(List.of(spec.directory().toRealPath()));
     for (Path named : own) {
       if (isSource(named) && Files.isRegularFile(named)) {

@@ -13,7 +13,7 @@ import java.util.Set;
  * Finds Storm's settings that do nothing on a component. Storm's executor drops from a component's
  * settings every name that its {@code Config} class has, but for a few.
  */
-final class SettingScopes {
+public final class SettingScopes {
   /** Those that the executor keeps, and those that Nimbus or the scheduler reads. */
   private static final Set<String> ON_ANY =
       Set.of(
@@ -62,36 +62,40 @@ final class SettingScopes {
     }
     for (Node.Entry entry : config.entries()) {
       String name = entry.name();
-      if (ON_SPOUTS.contains(name)) {
-        reportIf(
-            !spout && !component.misspells("inputs"),
-            entry,
-            "a bolt",
-            "move it to a spout, or to the top-level 'config'");
+      boolean maybeSpout = spout || (ON_SPOUTS.contains(name) && component.misspells("inputs"));
+      if (hasEffect(name, kind, maybeSpout)) {
+        continue;
+      } else if (ON_SPOUTS.contains(name)) {
+        report(entry, "a bolt", "move it to a spout, or to the top-level 'config'");
       } else if (ON_BOLTS.contains(name)) {
-        reportIf(spout, entry, "a spout", "move it to a bolt");
+        report(entry, "a spout", "move it to a bolt");
       } else if (ON_BOLT_CLASSES.contains(name)) {
-        reportIf(
-            !kind.isEmpty() && (spout || !kind.equals("class")),
+        report(
             entry,
             spout ? "a spout" : "a '" + kind + "'",
             "remove it: only a bolt that is a 'class' reads it");
       } else {
-        reportIf(
-            STORMS.contains(name) && !ON_ANY.contains(name) && !REFUSED.contains(name),
-            entry,
-            "a component",
-            "move it to the top-level 'config'");
+        report(entry, "a component", "move it to the top-level 'config'");
       }
     }
   }
 
-  private static void reportIf(boolean useless, Node.Entry entry, String owner, String fix) {
-    if (useless) {
-      entry
-          .key()
-          .report("ineffective-setting", "'" + entry.name() + "' has no effect on " + owner, fix);
+  /** Whether anything reads this setting on a component of this kind. */
+  public static boolean hasEffect(String name, String kind, boolean spout) {
+    if (ON_SPOUTS.contains(name)) {
+      return spout;
+    } else if (ON_BOLTS.contains(name)) {
+      return !spout;
+    } else if (ON_BOLT_CLASSES.contains(name)) {
+      return kind.isEmpty() || (!spout && kind.equals("class"));
     }
+    return !STORMS.contains(name) || ON_ANY.contains(name) || REFUSED.contains(name);
+  }
+
+  private static void report(Node.Entry entry, String owner, String fix) {
+    entry
+        .key()
+        .report("ineffective-setting", "'" + entry.name() + "' has no effect on " + owner, fix);
   }
 
   private static Set<String> loadNames() {
