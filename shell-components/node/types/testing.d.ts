@@ -1,4 +1,4 @@
-// Runs a bolt or spout inside a test: no process and no Storm.
+// Runs a bolt or spout inside a test, or a whole topology beside it.
 
 import type {
   Bolt,
@@ -114,5 +114,30 @@ export class SpoutDriver extends Driver {
 export function load<Component extends Bolt | Spout = Value>(
   script: string | URL,
 ): Promise<Component>;
+
+export interface TopologyOptions {
+  /** The rows that stand in for a source or, for a spout with several streams, its rows by stream. */
+  inputs?: Readonly<Record<string, Iterable<Value> | Readonly<Record<string, Iterable<Value>>>>>;
+  vars?: Readonly<Record<string, string | number>>;
+  /** How many milliseconds the sources may take. Default: 60,000. */
+  timeout?: number;
+  /** Whether a result that cannot be trusted rejects the call. Default: true. */
+  throws?: boolean;
+}
+
+export interface TopologyRun {
+  /** Whether the run ended by itself, with nothing lost. */
+  readonly ok: boolean;
+  /** What `conch run` printed: the components' logs, the errors and the summary. */
+  readonly log: string;
+  /** The records of one stream, or of all in turn. For a sink, those that it was given. */
+  emitted(component: string, stream?: string): Record<string, Value>[];
+}
+
+/** The topology did not run, or its result cannot be trusted. The message is the run's log. */
+export class TopologyError extends Error {}
+
+/** Runs the file with `inputs` in place of those sources. No sink writes anything. */
+export function runTopology(file: string | URL, options?: TopologyOptions): Promise<TopologyRun>;
 
 export type { Driver };

@@ -1,4 +1,5 @@
 const { BoltDriver, SpoutDriver } = require("./drivers.js");
 const { load } = require("./scripts.js");
+const { runTopology, TopologyError } = require("./topology.js");
 
-module.exports = { BoltDriver, load, SpoutDriver };
+module.exports = { BoltDriver, load, runTopology, SpoutDriver, TopologyError };

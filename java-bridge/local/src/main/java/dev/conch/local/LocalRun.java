@@ -15,6 +15,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.apache.storm.generated.StormTopology;
 import org.jspecify.annotations.Nullable;
 
@@ -125,6 +126,7 @@ public final class LocalRun implements AutoCloseable {
     private final Path file;
     private final Map<String, String> vars = new LinkedHashMap<>();
     private Function<TopologySpec, Map<String, String>> installer = spec -> Map.of();
+    private UnaryOperator<TopologySpec> change = UnaryOperator.identity();
     private boolean joinGroup;
     private boolean useStore;
 
@@ -154,6 +156,12 @@ public final class LocalRun implements AutoCloseable {
       return this;
     }
 
+    /** Runs what this makes of the file's topology, such as one with other sources and sinks. */
+    public FileBuilder change(UnaryOperator<TopologySpec> change) {
+      this.change = change;
+      return this;
+    }
+
     /** Whether to read Kafka as a deployment does: in the group, with commits and dead letters. */
     public FileBuilder joinGroup(boolean join) {
       joinGroup = join;
@@ -174,7 +182,7 @@ public final class LocalRun implements AutoCloseable {
      * @throws Fault if a source or sink cannot use its file, or there is no store to use
      */
     public LocalRun build() throws InvalidFileException, IOException {
-      TopologySpec spec = Preflight.load(file, vars, joinGroup, useStore);
+      TopologySpec spec = Preflight.load(file, vars, change, joinGroup, useStore);
       for (Map.Entry<String, Object> setting : config.entrySet()) {
         spec = spec.withSetting(setting.getKey(), setting.getValue());
       }

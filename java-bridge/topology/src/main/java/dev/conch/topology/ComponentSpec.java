@@ -52,6 +52,11 @@ public record ComponentSpec(
         name, other, inputs, outputs, parallelism, tick, config, tables, state, ttl, time);
   }
 
+  public ComponentSpec withInputs(List<Input> others) {
+    return new ComponentSpec(
+        name, kind, others, outputs, parallelism, tick, config, tables, state, ttl, time);
+  }
+
   /** The components that it reads. */
   public Set<String> upstream() {
     return inputs.stream().map(Input::from).collect(Collectors.toSet());

@@ -1,5 +1,7 @@
 package dev.conch.topology;
 
+import dev.conch.connector.Sink;
+import dev.conch.connector.Source;
 import dev.conch.files.Format;
 import dev.conch.files.records.ReadOptions;
 import dev.conch.flow.batched.window.WindowSpec;
@@ -51,4 +53,10 @@ public sealed interface Kind {
 
   /** A Kafka sink, which sends JSON or else values as they are. */
   record KafkaWrite(SinkSettings settings, boolean json) implements Kind {}
+
+  /** A source that a program puts in place of the file's, as for a test. */
+  record CustomSource(Source source) implements Kind {}
+
+  /** A sink that a program adds, or puts in place of the file's. */
+  record CustomSink(Sink sink) implements Kind {}
 }

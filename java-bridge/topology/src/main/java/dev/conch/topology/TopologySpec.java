@@ -75,7 +75,11 @@ public record TopologySpec(
               ? component.withKind(read.outsideGroup())
               : component);
     }
-    return new TopologySpec(name, directory, schema, config, changed, store, checkpoint);
+    return withComponents(changed);
+  }
+
+  public TopologySpec withComponents(List<ComponentSpec> others) {
+    return new TopologySpec(name, directory, schema, config, others, store, checkpoint);
   }
 
   /** This topology, with state that lives in the host and ends with the run. */

@@ -166,9 +166,13 @@ public final class Wiring {
       return component.isSpout()
           ? child(ConchSpout.builder(words), component, command)
           : child(ConchBolt.builder(words), component, command);
-    } else if (kind instanceof Kind.Read || kind instanceof Kind.KafkaRead) {
+    } else if (kind instanceof Kind.Read
+        || kind instanceof Kind.KafkaRead
+        || kind instanceof Kind.CustomSource) {
       return new SourceSpout(connectors.source(component));
-    } else if (kind instanceof Kind.Write || kind instanceof Kind.KafkaWrite) {
+    } else if (kind instanceof Kind.Write
+        || kind instanceof Kind.KafkaWrite
+        || kind instanceof Kind.CustomSink) {
       return new SinkBolt(connectors.sink(component), Connectors.inputs(component));
     } else if (kind instanceof Kind.Window window) {
       return new WindowSpec(

@@ -76,7 +76,13 @@ public final class JsonRecordDecoder {
 
   /** The flat values of a record, from an object by field name or an array of flat values. */
   public List<@Nullable Object> record(StreamSchema stream, String json) throws ValueException {
-    List<@Nullable Object> values = values(stream, parse(json));
+    return parsedRecord(stream, parse(json));
+  }
+
+  /** The same for what {@link #parse} gave, or a part of that. */
+  public List<@Nullable Object> parsedRecord(StreamSchema stream, @Nullable Object row)
+      throws ValueException {
+    List<@Nullable Object> values = values(stream, row);
     weigher.weigh(stream, values);
     return values;
   }
@@ -111,7 +117,11 @@ public final class JsonRecordDecoder {
 
   /** One value of a type. */
   @Nullable Object value(Type type, String json) throws ValueException {
-    return conformer.conform(type, tidy(type, parse(json)));
+    return parsedValue(type, parse(json));
+  }
+
+  public @Nullable Object parsedValue(Type type, @Nullable Object value) throws ValueException {
+    return conformer.conform(type, tidy(type, value));
   }
 
   /** Any one JSON value, for its shape: its numbers have no type yet. */

@@ -23,12 +23,18 @@ import org.jspecify.annotations.Nullable;
 /** Spells values as JSON does, with the members of records in the schema's order. */
 public final class JsonRecordEncoder {
   private final Schema schema;
-  private final Weigher weigher;
+  private Weigher weigher;
   private final JsonBuffer out = new JsonBuffer();
 
   public JsonRecordEncoder(Schema schema, int maxDepth) {
     this.schema = schema;
     this.weigher = new Weigher(maxDepth, Framing.JSON, false);
+  }
+
+  /** Lets a record hold NaN and the infinities, which standard JSON lacks. */
+  public JsonRecordEncoder withNonFinite() {
+    weigher = weigher.withNonFinite();
+    return this;
   }
 
   /** Refuses values that have no exact text. It must pass before any of them is encoded. */

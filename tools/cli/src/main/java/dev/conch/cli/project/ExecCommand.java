@@ -1,7 +1,9 @@
 package dev.conch.cli.project;
 
 import dev.conch.cli.console.Console;
+import dev.conch.deploy.Installation;
 import dev.conch.deploy.project.Dependencies;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -31,6 +33,13 @@ public final class ExecCommand implements Callable<Integer> {
     Dependencies installed =
         Dependencies.install(Path.of(""), command, line -> Console.print("conch: ", line));
     builder.environment().putAll(installed.environment());
+    // A test of a whole topology starts conch.
+    builder
+        .environment()
+        .merge(
+            "PATH",
+            Installation.root().resolve("bin").toString(),
+            (own, bin) -> own + File.pathSeparator + bin);
     Process process;
     try {
       process = builder.start();

@@ -1,11 +1,16 @@
 package dev.conch.cli.run;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.conch.cli.VarOption;
 import dev.conch.cli.console.Console;
 import dev.conch.cli.console.Fatal;
 import dev.conch.cli.console.Logging;
+import dev.conch.cli.run.rows.GivenRows;
+import dev.conch.cli.run.rows.Taps;
 import dev.conch.connector.Fault;
 import dev.conch.deploy.project.Dependencies;
+import dev.conch.files.FileChecks;
 import dev.conch.local.LocalRun;
 import dev.conch.local.RunResult;
 import dev.conch.local.internal.engine.Engine;
@@ -13,9 +18,13 @@ import dev.conch.storm.internal.recording.Recorder;
 import dev.conch.streams.file.InvalidFileException;
 import dev.conch.streams.internal.Setting;
 import dev.conch.wire.Framing;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
@@ -69,6 +78,14 @@ public final class RunCommand implements Callable<Integer> {
   private boolean useStore;
 
   @Option(
+      names = "--rows",
+      paramLabel = "FILE",
+      description =
+          "For tests: takes the sources' rows from this JSON file, or - for standard input, and"
+              + " prints what every component emitted. No sink writes.")
+  private @Nullable Path rows;
+
+  @Option(
       names = "--metrics",
       paramLabel = "[HOST:]PORT",
       description = "Serves metrics for Prometheus, on loopback unless a host is given.")
@@ -101,6 +118,13 @@ public final class RunCommand implements Callable<Integer> {
       printer.resize();
       RunResult result = run.start().await();
       printer.summarize(result);
+      if (rows != null) {
+        new FileOutputStream(FileDescriptor.out).write(Taps.json());
+        if (result.status() == RunResult.Status.STOPPED) {
+          Console.print("conch run: ", "the run was stopped before its sources had ended");
+          return ExitCode.SOFTWARE;
+        }
+      }
       return switch (result.status()) {
         case DONE, STOPPED, OUTPUT_CLOSED -> ExitCode.OK;
         case FAILED -> ExitCode.SOFTWARE;
@@ -115,7 +139,7 @@ public final class RunCommand implements Callable<Integer> {
     }
   }
 
-  private LocalRun.FileBuilder builder() {
+  private LocalRun.FileBuilder builder() throws IOException {
     LocalRun.FileBuilder builder =
         LocalRun.of(file)
             .vars(vars.values())
@@ -127,6 +151,14 @@ public final class RunCommand implements Callable<Integer> {
                   return Dependencies.install(spec, line -> Console.print("conch: ", line))
                       .environment();
                 });
+    if (rows != null) {
+      if (joinGroup || useStore) {
+        throw new Fault(
+            Fault.Kind.MISCONFIGURED, "--rows goes with neither --join-group nor --store");
+      }
+      String json = readRows(rows);
+      builder.change(spec -> Taps.in(GivenRows.in(spec, json)));
+    }
     if (limit != null) {
       builder.stopAfter(limit);
     }
@@ -137,7 +169,7 @@ public final class RunCommand implements Callable<Integer> {
         throw new Fault(Fault.Kind.UNAVAILABLE, "--metrics " + e.getMessage());
       }
     }
-    if (verbose) {
+    if (verbose || rows != null) {
       builder.config(Map.of(Setting.SHOW_VALUES.name(), "true"));
     }
     if (framing != null) {
@@ -147,6 +179,14 @@ public final class RunCommand implements Callable<Integer> {
       builder.config(Map.of(Setting.RECORD_DIR.name(), recordings.toAbsolutePath().toString()));
     }
     return builder;
+  }
+
+  private static String readRows(Path file) throws IOException {
+    if (file.toString().equals(FileChecks.STANDARD)) {
+      return new String(System.in.readAllBytes(), UTF_8);
+    }
+    FileChecks.check(List.of(file.toString()), List.of());
+    return Files.readString(file).replaceFirst("^\uFEFF", "");
   }
 
   private void makeRecordingFolder() {

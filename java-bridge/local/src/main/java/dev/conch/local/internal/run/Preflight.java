@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 
 /** Finds what would spoil a run of a topology file, before anything starts. */
 public final class Preflight {
@@ -20,9 +21,13 @@ public final class Preflight {
 
   /** The checked topology, as the run is to have it. */
   public static TopologySpec load(
-      Path file, Map<String, String> vars, boolean joinGroup, boolean useStore)
+      Path file,
+      Map<String, String> vars,
+      UnaryOperator<TopologySpec> change,
+      boolean joinGroup,
+      boolean useStore)
       throws InvalidFileException, IOException {
-    TopologySpec spec = TopologyFile.load(file, vars);
+    TopologySpec spec = change.apply(TopologyFile.load(file, vars));
     ProjectFiles.check(file, vars, spec);
     List<Problem> badTables = SideTables.check(spec);
     if (!badTables.isEmpty()) {

@@ -30,7 +30,9 @@ public record Connectors(Schema schema, boolean inWorker) {
 
   public Source source(ComponentSpec component) {
     StreamSchema stream = component.outputs().get(0).stream();
-    if (component.kind() instanceof Kind.Read read) {
+    if (component.kind() instanceof Kind.CustomSource custom) {
+      return custom.source();
+    } else if (component.kind() instanceof Kind.Read read) {
       return new FileSource(read.path(), read.format(), read.options(), stream, schema);
     }
     require(KAFKA_CLIENT, "conch-kafka", component);
@@ -45,7 +47,9 @@ public record Connectors(Schema schema, boolean inWorker) {
   }
 
   public Sink sink(ComponentSpec component) {
-    if (component.kind() instanceof Kind.Write write) {
+    if (component.kind() instanceof Kind.CustomSink custom) {
+      return custom.sink();
+    } else if (component.kind() instanceof Kind.Write write) {
       // Storm may restart a worker, whose sink must then keep what it has written.
       return new FileSink(write.path(), write.format(), write.escapeFormulas(), schema, inWorker);
     }

@@ -1,0 +1,2 @@
+streams:
+  Sale: {shop: string, amount: decimal, receipt: optional<bytes>, paid: optional<timestamp>}
