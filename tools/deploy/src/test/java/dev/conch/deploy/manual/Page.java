@@ -12,7 +12,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
@@ -32,7 +31,6 @@ import org.junit.jupiter.api.DynamicTest;
  * {@code topics: NAMES}, and {@code ports: NUMBERS} that free ones replace.
  */
 public final class Page {
-  private static final Set<String> NOT_YET_FOLLOWED = Set.of("docs/guides/migrating.md");
   static final Path ROOT = Path.of(System.getProperty("conch.root"));
   private static final Path README = ROOT.resolve("README.md");
 
@@ -65,7 +63,7 @@ public final class Page {
     List<DynamicTest> tests = new ArrayList<>();
     for (Path file : files) {
       String name = ROOT.relativize(file).toString();
-      if (NOT_YET_FOLLOWED.contains(name) || !name.contains(System.getProperty("page", ""))) {
+      if (!name.contains(System.getProperty("page", ""))) {
         continue;
       }
       Page page = new Page(file, site);
