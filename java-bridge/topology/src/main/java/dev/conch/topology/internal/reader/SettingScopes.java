@@ -65,7 +65,8 @@ public final class SettingScopes {
       boolean maybeSpout = spout || (ON_SPOUTS.contains(name) && component.misspells("inputs"));
       if (hasEffect(name, kind, maybeSpout)) {
         continue;
-      } else if (ON_SPOUTS.contains(name)) {
+      }
+      if (ON_SPOUTS.contains(name)) {
         report(entry, "a bolt", "move it to a spout, or to the top-level 'config'");
       } else if (ON_BOLTS.contains(name)) {
         report(entry, "a spout", "move it to a bolt");

@@ -92,6 +92,19 @@ public final class Taps {
         .computeIfAbsent(stream.name(), name -> new Gathered());
   }
 
+  private static synchronized void gather(
+      String component,
+      StreamSchema stream,
+      List<@Nullable Object> values,
+      JsonRecordEncoder encoder) {
+    Gathered gathered = gathered(component, stream);
+    try {
+      gathered.records.add(encoder.record(stream, values).toString());
+    } catch (ValueException e) {
+      gathered.obstacle = "an emit has no form in JSON: " + e.getMessage();
+    }
+  }
+
   /** By component and stream, a list of records or a sentence that says why there is none. */
   public static synchronized byte[] json() {
     JsonBuffer out = new JsonBuffer().raw('{');
@@ -114,20 +127,14 @@ public final class Taps {
   private record Tap(String component, Schema schema, @Nullable StreamSchema receipts)
       implements Sink {
     @Override
-    public <T> SinkWriter<T> open(TaskContext context, List<Input> inputs, Listener<T> listener) {
+    public <T> SinkWriter<T> open(
+        TaskContext context, List<Sink.Input> inputs, Listener<T> listener) {
       JsonRecordEncoder encoder =
           new JsonRecordEncoder(schema, Setting.MAX_DEPTH.in(context.conf())).withNonFinite();
       return new SinkWriter<>() {
         @Override
-        public void write(Input input, List<@Nullable Object> values, T handle) {
-          synchronized (Taps.class) {
-            Gathered gathered = gathered(component, input.stream());
-            try {
-              gathered.records.add(encoder.record(input.stream(), values).toString());
-            } catch (ValueException e) {
-              gathered.obstacle = "an emit has no form in JSON: " + e.getMessage();
-            }
-          }
+        public void write(Sink.Input input, List<@Nullable Object> values, T handle) {
+          gather(component, input.stream(), values, encoder);
           if (receipts != null) {
             listener.receipt(handle, new ArrayList<>(values));
           }
