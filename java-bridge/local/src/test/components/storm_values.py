@@ -2,7 +2,9 @@
 
 import sys
 
-import storm
+sys.modules["simplejson"] = None  # storm.py prefers it, and it refuses NaN.
+
+import storm  # noqa: E402
 
 VALUES = [["a", {"k": ["x"]}], 0.1 + 0.2, 2**70, -5]
 
