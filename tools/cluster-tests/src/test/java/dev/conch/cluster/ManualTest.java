@@ -3,6 +3,7 @@ package dev.conch.cluster;
 import dev.conch.cluster.harness.Cluster;
 import dev.conch.cluster.harness.SharedCluster;
 import dev.conch.deploy.manual.Page;
+import dev.conch.redis.RedisAddress;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -18,7 +19,13 @@ class ManualTest {
   List<DynamicTest> everyPageWorksAsWritten(Cluster cluster, @TempDir Path folder)
       throws Exception {
     Map<String, String> env =
-        Map.of("HOME", folder.toString(), "STORM_CONF_DIR", cluster.home().conf().toString());
+        Map.of(
+            "HOME",
+            folder.toString(),
+            "STORM_CONF_DIR",
+            cluster.home().conf().toString(),
+            RedisAddress.PASSWORD_VARIABLE,
+            Cluster.STORE_PASSWORD);
     return Page.followAll(new Page.Site(folder, cluster::broker, Cluster.NIMBUS, env));
   }
 }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.conch.kafka.Broker;
+import dev.conch.redis.RedisAddress;
 import dev.conch.redis.RedisServer;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -100,10 +101,7 @@ public final class Page {
     Path scratch = Files.createTempDirectory(site.folder(), "page");
     Path folder = file.equals(README) ? ROOT : Files.createDirectory(scratch.resolve("work"));
     try (Terminal terminal = new Terminal(folder, scratch, site.env());
-        RedisServer redis =
-            markdown.contains("localhost:6379")
-                ? RedisServer.start(scratch, RedisServer.DURABLE)
-                : null) {
+        RedisServer redis = markdown.contains("localhost:6379") ? startRedis(scratch) : null) {
       for (String program : listed("needs")) {
         assumeTrue(
             "1".equals(System.getenv("CONCH_SKIP_NOTHING"))
@@ -128,6 +126,14 @@ public final class Page {
       }
     }
     return null;
+  }
+
+  private RedisServer startRedis(Path folder) throws Exception {
+    String password = site.env().getOrDefault(RedisAddress.PASSWORD_VARIABLE, "");
+    return RedisServer.start(
+        folder,
+        Stream.concat(Stream.of(RedisServer.DURABLE), Stream.of("--requirepass", password))
+            .toArray(String[]::new));
   }
 
   private void useOwnServers() throws Exception {
