@@ -131,6 +131,11 @@
         <configuration>
           <!-- These tests spend half of their time waiting for other processes. -->
           <forkCount>2</forkCount>
+          <systemPropertyVariables>
+            <junit.jupiter.execution.parallel.enabled>true</junit.jupiter.execution.parallel.enabled>
+            <junit.jupiter.execution.parallel.config.strategy>fixed</junit.jupiter.execution.parallel.config.strategy>
+            <junit.jupiter.execution.parallel.config.fixed.parallelism>5</junit.jupiter.execution.parallel.config.fixed.parallelism>
+          </systemPropertyVariables>
         </configuration>
       </plugin>
     </plugins>

@@ -28,25 +28,21 @@ public final class ConchProcess implements AutoCloseable {
       throws IOException {
     scratch = Files.createTempDirectory(directory, "process");
     Path temporary = Files.createDirectory(scratch.resolve("tmp"));
-    List<String> command =
-        new ArrayList<>(
-            List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-XX:TieredStopAtLevel=1",
-                "-XX:+UseSerialGC",
-                "-Dconch.root=" + Installation.root(),
-                "-Djava.io.tmpdir=" + temporary,
-                "-cp",
-                System.getProperty("java.class.path"),
-                Conch.class.getName()));
-    command.addAll(1, javaOptions);
-    command.addAll(List.of(args));
-    process =
+    List<String> command = new ArrayList<>(List.of(args));
+    command.add(0, Installation.root().resolve("bin/conch").toString());
+    ProcessBuilder builder =
         new ProcessBuilder(command)
             .directory(directory.toFile())
             .redirectOutput(scratch.resolve("out").toFile())
-            .redirectError(scratch.resolve("err").toFile())
-            .start();
+            .redirectError(scratch.resolve("err").toFile());
+    builder.environment().put("CLASSPATH", System.getProperty("java.class.path"));
+    builder
+        .environment()
+        .put(
+            "JAVA_OPTS",
+            "-XX:TieredStopAtLevel=1 -Djava.io.tmpdir=%s %s"
+                .formatted(temporary, String.join(" ", javaOptions)));
+    process = builder.start();
   }
 
   /** Starts {@code conch ARGS} in a folder that the test owns. */

@@ -19,11 +19,14 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** A bolt's HTTP service goes away. {@code -Doutage.secs=60} keeps it away for longer. */
 @Tag("slow")
+@Execution(ExecutionMode.CONCURRENT)
 class ServiceOutageTest {
   private static final Duration OUTAGE = Duration.ofSeconds(Long.getLong("outage.secs", 1));
   private static final String BOLT =
