@@ -13,7 +13,6 @@ import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Deque;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -21,8 +20,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The conversation with a bolt. Inputs wait here, go to the child through its {@link Pipeline}, and
- * end as an ack or a fail. {@link BoltState} decides when a reply takes effect, and after a crash
- * the {@link CrashTracer} decides what is sent.
+ * end by its {@link Verdicts}. {@link BoltState} decides when a reply takes effect, and after a
+ * crash the {@link CrashTracer} decides what is sent.
  */
 public final class BoltConversation extends Conversation {
   /** How many children a stateful bolt's tick may be lost with before it is dropped. */
@@ -35,11 +34,12 @@ public final class BoltConversation extends Conversation {
 
   private static final int MIN_FRAME_FOR_RUNS = 16 * MAX_RUN_BYTES;
 
+  final Verdicts verdicts;
+
   private final Deque<Input> waiting = new ArrayDeque<>();
   private final Postponed postponed = new Postponed();
   private final HeldEmits heldEmits;
   private final BoltEmits emits;
-  private final FailureCauses causes = new FailureCauses();
   private final Ticks ticks;
   private final BoltState state;
   private final StoreWrites<Input> store;
@@ -54,15 +54,10 @@ public final class BoltConversation extends Conversation {
   private long greetedAt;
   private long readyAt;
   private boolean headway;
-  private boolean hasAcked;
   private boolean flushWanted;
   private boolean isEnding;
   private boolean anyIgnoredHeartbeats;
-  private boolean driverRetries;
   private boolean lostNothing;
-
-  /** The bolt has acked an input in its handler with no emit, so it may keep it for a tick. */
-  private boolean mayRemember;
 
   /** {@code keeping} is given exactly if the handshake offers state. */
   public BoltConversation(
@@ -80,6 +75,7 @@ public final class BoltConversation extends Conversation {
             ? new BoltState.None(emits, StoreWrites.none(new StoreEffects(effects, heldEmits)))
             : new CommittedState(this, emits, keeping, new StoreEffects(effects, heldEmits));
     store = state.store();
+    verdicts = new Verdicts(this, emits, heldEmits, store, postponed);
     windowsInFlight = store.isLoaded() ? 2 : 6;
     tracer = new CrashTracer(state.isExact(), ticks, waiting);
     // The batched delivery notices a loss by itself, and has no timeouts.
@@ -164,16 +160,6 @@ public final class BoltConversation extends Conversation {
     effects.addFirst(new Effect.Send(new ToChild.TaskIds(tasks), form()));
   }
 
-  void fail(Input input, @Nullable String error) {
-    postponed.retries.forget(input);
-    if (input.passedOn) {
-      report(
-          Fault.Kind.REPEATED,
-          "an input failed after some of its emits were passed on, so they may come twice");
-    }
-    effects.add(new Effect.Fail(input, error));
-  }
-
   /** Storm would not take an emit. */
   public void rejected(Effect.Output output, RuntimeException cause) {
     emits.refuse(output.emit(), output.anchors(), cause, child);
@@ -189,7 +175,7 @@ public final class BoltConversation extends Conversation {
 
   /** Has an input that the bolt asks to retry come out as an {@link Effect.Retry}. */
   public void leaveRetriesToDriver() {
-    driverRetries = true;
+    verdicts.leaveRetriesToDriver();
   }
 
   /** How many inputs may be in flight. */
@@ -273,7 +259,7 @@ public final class BoltConversation extends Conversation {
                 input ->
                     input.tracked
                         || !input.worked
-                        || (!input.emitted && (hasAcked || state.isExact())));
+                        || (!input.emitted && (verdicts.hasAcked() || state.isExact())));
     return Stream.of(
             heldEmits.waitingAcks(), postponed.inputs(), given, tracer.inputs(), waiting.stream())
         .flatMap(part -> part)
@@ -366,13 +352,7 @@ public final class BoltConversation extends Conversation {
         && heldEmits.size() == 0
         && child.runs.areOnlyAckedBy(replies.get(0), child.window.worked())) {
       state.apply(replies, child);
-      if (worked > 0) {
-        postponed.retries.passed(null, child.runs.firstId(), now);
-      }
-      child.runs.ack((int) worked, effects);
-      child.window.skip((int) worked, now);
-      hasAcked |= worked > 0;
-      mayRemember |= worked > 0;
+      verdicts.ackRuns((int) worked, child, now);
       return;
     } else if (!replies.isEmpty()) {
       child.unpackRuns();
@@ -380,12 +360,12 @@ public final class BoltConversation extends Conversation {
     state.apply(replies, child);
     for (FromChild.Reply part : replies) {
       part.applied().forEach(child.held::markApplied);
-      part.fails().forEach(id -> settle(id, false, now));
-      part.acks().forEach(id -> settle(id, true, now));
+      part.fails().forEach(id -> verdicts.settle(id, false, child, now));
+      part.acks().forEach(id -> verdicts.settle(id, true, child, now));
     }
     workedUpTo(child.window.worked() + worked, now);
     if (form() == Form.BATCHED && worked > 0 && !reply.fails().isEmpty()) {
-      causes.clear();
+      verdicts.causes.clear();
     }
     // No handler is under way in an idle child, so an emit then is from a timer.
     if (state.isExact() || child.window.unworked() == 0) {
@@ -402,98 +382,20 @@ public final class BoltConversation extends Conversation {
 
   @Override
   void erred(String error) {
-    causes.add(error);
+    verdicts.causes.add(error);
   }
 
   @Override
   void askedToRetry(List<Long> ids, String reason, long now) {
-    child.unpackRuns();
-    ids.stream()
-        .map(child.held::get)
-        .filter(Objects::nonNull)
-        .forEach(input -> input.retry = reason);
-    if (!driverRetries || ids.isEmpty()) {
-      reportRetry(reason, now);
-    }
+    verdicts.askedToRetry(ids, reason, child, now);
   }
 
-  private void settle(long id, boolean acked, long now) {
-    hasAcked |= acked && id > 0;
-    Input input = child.held.remove(id);
-    if (input == null) {
-      if (!child.held.excuses(id)) {
-        effects.add(
-            new Effect.Warn(
-                "ignored " + (acked ? "an ack" : "a fail") + " of " + child.describeUnheld(id)));
-      }
-      return;
-    }
-    if (child.heartbeats.inDoubt()) {
-      workedUpTo(child.heartbeats.reached(id), now);
-    }
-    // A batched child drops the emits of a handler that raises; its replies do not keep their
-    // order.
-    if (form() != Form.BATCHED) {
-      if (input.refused || (!acked && (causes.hasUnmatched() || input.retry != null))) {
-        heldEmits.dropUnconfirmed();
-      }
-      heldEmits.confirm();
-    }
-    if (input.refused) {
-      return;
-    }
-    input.verdict = acked ? Input.Verdict.ACKED : Input.Verdict.FAILED;
-    if (acked) {
-      mayRemember |= !input.worked && !input.emitted;
-      if (form() != Form.BATCHED) {
-        causes.clear();
-      }
-      postponed.retries.passed(input, id, now);
-      store.ack(input);
-    } else if (input.retry == null) {
-      fail(input, causes.next());
-    } else if (driverRetries) {
-      effects.add(new Effect.Retry(input, input.retry));
-    } else {
-      heldEmits.dropFailed(input);
-      postponed.add(input, now);
-    }
-  }
-
-  private void workedUpTo(long total, long now) {
+  void workedUpTo(long total, long now) {
     if (total > child.window.worked()) {
       child.unpackRuns();
       heldEmits.confirm();
     }
-    child.window.workedUpTo(total, now, this::workedThrough);
-  }
-
-  private void workedThrough(Input input) {
-    input.worked = true;
-    if (input.verdict != Input.Verdict.FAILED && !input.refused) {
-      input.handled();
-    }
-    if (input.tracked || child.held.get(input.id) == null) {
-      return;
-    }
-    if (neverAcks() && !input.refused) {
-      for (Input done : child.held.forgetUntracked(input)) {
-        done.verdict = Input.Verdict.ACKED;
-        postponed.retries.passed(done, done.id, lastProgress());
-        store.ack(done);
-      }
-    } else {
-      child.held.workedThrough(input);
-    }
-  }
-
-  /** A bolt need not ack untracked inputs. One that emits for them at once has not put them off. */
-  private boolean neverAcks() {
-    return !hasAcked && emits.comeFromHandlers();
-  }
-
-  boolean hasAcked() {
-    return hasAcked;
+    child.window.workedUpTo(total, now, input -> verdicts.workedThrough(input, child.held));
   }
 
   @Override
@@ -558,38 +460,8 @@ public final class BoltConversation extends Conversation {
       }
       wakeAt = Math.min(wakeAt, child.fill(waiting, isEnding, now));
     }
-    refuseExcess();
+    verdicts.refuseExcess(child);
     return wakeAt;
-  }
-
-  private void refuseExcess() {
-    HeldInputs held = child.held;
-    long mostHeld = (long) settings.maxHeld() + child.window.unworked();
-    boolean tooMany = held.size() > mostHeld;
-    int failed = 0;
-    while ((held.size() > mostHeld || held.bytes() > settings.maxHeldBytes())
-        && held.oldest().worked) {
-      Input oldest = held.oldest();
-      held.forget(oldest);
-      if (oldest.applied && !oldest.refused) {
-        store.ack(oldest);
-      } else if (oldest.tracked && !oldest.refused) {
-        oldest.verdict = Input.Verdict.FAILED;
-        fail(oldest, "it was never acked");
-        failed++;
-      }
-    }
-    if (failed > 0) {
-      report(
-          Fault.Kind.REFUSED,
-          "the child holds more than %s that it has neither acked nor failed (%s); failed the oldest %d"
-              .formatted(
-                  tooMany
-                      ? settings.maxHeld() + " inputs"
-                      : (settings.maxHeldBytes() >> 20) + " MiB of inputs",
-                  tooMany ? "conch.max.held" : "a quarter of the worker's heap",
-                  failed));
-    }
   }
 
   private long reviewBacklog(long now) {
@@ -659,7 +531,7 @@ public final class BoltConversation extends Conversation {
     undecided.stream().filter(input -> input.applied).forEach(store::ack);
     List<Input> lost = undecided.stream().filter(isOwedAgain(undecided)).toList();
     heldEmits.childLost(lost);
-    causes.clear();
+    verdicts.causes.clear();
     postponed.childLost();
     lostNothing = state.isExact() || worksInUnits();
     if (worksInUnits()) {
@@ -667,8 +539,8 @@ public final class BoltConversation extends Conversation {
       // What a bolt with no state has gathered for a tick is gone, and so are its untracked inputs.
       lostNothing &=
           state.isExact()
-              || (!(mayRemember && ticks.expected())
-                  && (neverAcks() || lost.size() == undecided.size()));
+              || (!(verdicts.mayRemember() && ticks.expected())
+                  && (verdicts.neverAcks() || lost.size() == undecided.size()));
     }
     // A run's last tick does not come again by itself.
     Input tick = child.unworkedTick();
@@ -707,7 +579,7 @@ public final class BoltConversation extends Conversation {
     // A classic child reports its progress late, but its emits show how far it has come.
     long reached =
         undecided.stream()
-            .filter(input -> input.emitted && neverAcks())
+            .filter(input -> input.emitted && verdicts.neverAcks())
             .mapToLong(input -> input.id)
             .max()
             .orElse(0);

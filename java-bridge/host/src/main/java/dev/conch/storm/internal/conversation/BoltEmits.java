@@ -109,7 +109,7 @@ final class BoltEmits {
     for (Input anchor : anchors) {
       if (!anchor.refused) {
         child.held.refuse(anchor);
-        conversation.fail(anchor, refusal);
+        conversation.verdicts.fail(anchor, refusal);
       }
     }
   }

@@ -65,7 +65,7 @@ final class CommittedState implements BoltState {
     }
     store.add(commits.change(commit));
     outputs.forEach(emits::pass);
-    if (!conversation.hasAcked()
+    if (!conversation.verdicts.hasAcked()
         && outputs.stream().anyMatch(output -> output.anchors().isEmpty())) {
       // An emit with no anchor may be the work of any input in the commit.
       long worked = commit.stream().mapToLong(FromChild.Reply::worked).sum();

@@ -139,7 +139,7 @@ final class Pipeline {
                     source.stream().name(),
                     e.message(conversation.settings.showValues()));
         conversation.report(Fault.Kind.REFUSED, refusal);
-        conversation.fail(input, refusal);
+        conversation.verdicts.fail(input, refusal);
       }
       queue.remove();
     }
