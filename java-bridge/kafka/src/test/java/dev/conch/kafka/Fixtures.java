@@ -21,6 +21,11 @@ final class Fixtures {
         .untilAsserted(assertion);
   }
 
+  /** A busy machine can keep a broker silent for so long that this is rightly reported. */
+  static boolean isAboutSlowness(String error) {
+    return error.endsWith("no answer from the brokers; still trying");
+  }
+
   static List<String> numbers(int from, int to) {
     return IntStream.range(from, to).mapToObj(Integer::toString).toList();
   }

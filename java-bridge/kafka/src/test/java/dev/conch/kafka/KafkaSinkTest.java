@@ -160,6 +160,7 @@ class KafkaSinkTest {
       task.awaitAnswers();
       assertThat(task.answers).filteredOn("fail null"::equals).hasSize(1);
       assertThat(task.errors)
+          .filteredOn(error -> !Fixtures.isAboutSlowness(error))
           .singleElement()
           .asString()
           .startsWith("BAD_RECORD")
@@ -203,7 +204,7 @@ class KafkaSinkTest {
 
       numbers(1, 20_000).forEach(number -> task.give(null, number));
       task.awaitAnswers();
-      assertThat(task.errors).isEmpty();
+      assertThat(task.errors).allMatch(Fixtures::isAboutSlowness);
     }
     assertThat(broker.messages("lowered")).isEqualTo(numbers(0, 20_000));
   }

@@ -257,11 +257,10 @@ class KafkaSourceTest {
   void reportsAnUnknownTopicAndReadsItOnceItIsThere() throws Exception {
     try (SourceDriver task =
         new SourceDriver(SourceDriver.settings(broker.address(), "future", Map.of()))) {
-      task.until(() -> assertThat(task.errors()).isNotEmpty());
+      String missing =
+          "UNAVAILABLE Kafka topic 'future' at %s: there is no such topic; waiting for it";
+      task.until(() -> assertThat(task.errors()).contains(missing.formatted(broker.address())));
       assertThat(task.status().outage()).isEqualTo(TaskStatus.Outage.KAFKA);
-      assertThat(task.errors().get(0))
-          .startsWith("UNAVAILABLE Kafka topic 'future' at " + broker.address())
-          .contains("no such topic");
 
       topic("future", 1, List.of("a"));
       task.until(() -> assertThat(task.emitted).containsExactly("a"));

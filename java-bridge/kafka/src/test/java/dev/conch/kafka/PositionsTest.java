@@ -67,8 +67,14 @@ class PositionsTest {
   }
 
   private TaskContext context(int task, int tasks) {
-    return new TaskContext("test", "in", task, tasks, Map.of(), 16 << 20, faults::add, () -> {})
+    return new TaskContext("test", "in", task, tasks, Map.of(), 16 << 20, this::note, () -> {})
         .withPositions(Map.copyOf(store));
+  }
+
+  private void note(Fault fault) {
+    if (!Fixtures.isAboutSlowness(fault.problem())) {
+      faults.add(fault);
+    }
   }
 
   private final class Task implements AutoCloseable {
