@@ -2,6 +2,7 @@ package dev.conch.storm.internal.conversation;
 
 import dev.conch.connector.Fault;
 import dev.conch.streams.ValueException;
+import dev.conch.streams.internal.Containers;
 import dev.conch.wire.Form;
 import dev.conch.wire.Ids;
 import dev.conch.wire.InputStreamInfo;
@@ -11,15 +12,20 @@ import dev.conch.wire.Weigher;
 import dev.conch.wire.internal.PackedInputs;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What a bolt's current child has been sent, and has not finished with. Each child has its own. */
 final class Pipeline {
   /** Batches stay well under the frame limit, and so do the replies of a bolt that relays them. */
   private static final long MAX_BATCH_WEIGHT = 4 << 20;
+
+  /** Host and child each walk through a batch's lists and maps, which is quicker in the cache. */
+  private static final int MAX_BATCH_CONTAINERS = 2048;
 
   /** A concurrent child has some in hand for each handler, as inputs of one key must wait. */
   static final int INPUTS_PER_HANDLER = 4;
@@ -117,8 +123,10 @@ final class Pipeline {
   private List<Input> nextBatch(Deque<Input> queue, int room) {
     Weigher weigher = conversation.weigher();
     long maxWeight = conversation.limits().maxFrameBytes() / 2;
+    long roomForContainers = Long.MAX_VALUE;
     if (conversation.settings.batching().size() == 0) {
       maxWeight = Math.min(MAX_BATCH_WEIGHT, maxWeight);
+      roomForContainers = MAX_BATCH_CONTAINERS;
     }
     List<Input> batch = new ArrayList<>(room);
     long weight = 0;
@@ -127,7 +135,8 @@ final class Pipeline {
       InputStreamInfo source = input.tuple.source();
       try {
         weight += weigher.weigh(source.stream(), input.tuple.values());
-        if (weight > maxWeight && !batch.isEmpty()) {
+        roomForContainers -= containersIn(input.tuple.values());
+        if ((weight > maxWeight || roomForContainers < 0) && !batch.isEmpty()) {
           break;
         }
         batch.add(input);
@@ -144,6 +153,17 @@ final class Pipeline {
       queue.remove();
     }
     return batch;
+  }
+
+  /** Counts lists and maps at any depth, which the weigher has bounded. */
+  private static long containersIn(Collection<?> values) {
+    long count = 0;
+    for (Object value : values) {
+      Map<?, ?> map = Containers.map(value);
+      Collection<?> parts = map == null ? Containers.collection(value) : map.values();
+      count += parts == null ? 0 : 1 + containersIn(parts);
+    }
+    return count;
   }
 
   /** Sends these as one batch. */

@@ -15,6 +15,7 @@ import dev.conch.wire.Ids;
 import dev.conch.wire.InputTuple;
 import dev.conch.wire.Limits;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -73,6 +74,24 @@ class BoltConversationTest extends Script implements BoltOutput {
     String large = "x".repeat(200);
     assertThat(offer(large, large))
         .containsExactly("send 2 [" + large + "]", "send 3 [" + large + "]");
+  }
+
+  static Stream<Arguments> lists() {
+    return Stream.of(
+        arguments(Collections.nCopies(500, Map.of("tags", List.of())), 2),
+        arguments(Collections.nCopies(5000, 0.5), 1));
+  }
+
+  @ParameterizedTest
+  @MethodSource("lists")
+  void manyListsAndMapsCutABatchShortButLongVectorsDoNot(List<?> value, int batches) {
+    start(Form.BATCHED);
+    offer("a");
+    hear(worked(1));
+    for (int i = 0; i < 4; i++) {
+      bolt.offer(new Word(new InputTuple(UPSTREAM, 1, List.of(value)), "list", true));
+    }
+    assertThat(after(0)).hasSize(batches).allMatch(effect -> effect.startsWith("send"));
   }
 
   @Test
