@@ -2,9 +2,7 @@ package dev.conch.bench.commands;
 
 import dev.conch.bench.ClientLauncher;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -12,11 +10,8 @@ import java.util.StringJoiner;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Runs the rounds. */
+/** Runs the rounds. Every command runs in each, since a machine's speed drifts between them. */
 public final class CommandBench {
-  /** A peer or a baseline that takes longer runs in the first round only. */
-  private static final Duration SLOW = Duration.ofSeconds(20);
-
   /**
    * What the commands work on.
    *
@@ -36,7 +31,6 @@ public final class CommandBench {
   }
 
   private final CommandReport report = new CommandReport();
-  private final Set<Row.Trial> slow = new HashSet<>();
 
   private CommandBench() {}
 
@@ -68,7 +62,9 @@ public final class CommandBench {
     StringJoiner figures = new StringJoiner(", ");
     try {
       for (int i = 0; i < row.trials().size(); i++) {
-        figures.add(slow.contains(row.trials().get(i)) ? "-" : run(row, i));
+        double figure = row.trials().get(i).run();
+        report.add(row, i, figure);
+        figures.add(String.format(Locale.ROOT, "%.2f", figure));
       }
       return figures.toString();
     } catch (InterruptedException e) {
@@ -77,17 +73,6 @@ public final class CommandBench {
       report.fail(row, e);
       return "failed: " + e.getMessage();
     }
-  }
-
-  private String run(Row row, int index) throws Exception {
-    Row.Trial trial = row.trials().get(index);
-    long start = System.nanoTime();
-    double figure = trial.run();
-    if (index > 0 && !(row instanceof Row.Growth) && System.nanoTime() - start > SLOW.toNanos()) {
-      slow.add(trial);
-    }
-    report.add(row, index, figure);
-    return String.format(Locale.ROOT, "%.2f", figure);
   }
 
   private List<Row> prepare(Set<Part> parts, Workspace work) throws Exception {

@@ -71,7 +71,7 @@ public final class CommandReport {
     Map<String, Comparison> best = new LinkedHashMap<>();
     for (int trial = 1; trial <= race.peers().size(); trial++) {
       Row.Peer peer = race.peers().get(trial - 1);
-      String label = peer.name() + ", " + peer.setting() + remark(race, trial);
+      String label = peer.name() + ", " + peer.setting();
       best.merge(
           peer.name(),
           new Comparison(race.name(), median(race, 0), label, median(race, trial)),
@@ -123,13 +123,7 @@ public final class CommandReport {
     }
     double baseline = median(cost, 1);
     return String.format(
-        Locale.ROOT,
-        "| %s | %.2f | %.2f%s | %.2fx |\n",
-        cost.name(),
-        own,
-        baseline,
-        remark(cost, 1),
-        own / baseline);
+        Locale.ROOT, "| %s | %.2f | %.2f | %.2fx |\n", cost.name(), own, baseline, own / baseline);
   }
 
   /** The rate comes from the difference of the two times, which leaves out the start. */
@@ -147,10 +141,6 @@ public final class CommandReport {
         large,
         large / usual,
         large > usual ? String.format(Locale.ROOT, "%,.0f", rate) : "");
-  }
-
-  private String remark(Row row, int trial) {
-    return rounds(row, trial).size() < rounds(row, 0).size() ? " (one run)" : "";
   }
 
   private double median(Row row, int trial) {

@@ -45,7 +45,8 @@ final class Topics {
     brokers = given != null ? given : startBroker(work);
     config = Map.of("bootstrap.servers", brokers, "auto.offset.reset", "earliest");
     admin = Admin.create(config);
-    work.closeAtEnd(admin);
+    // After Ctrl-C the broker is gone, and would be waited for.
+    work.closeAtEnd(() -> admin.close(Duration.ZERO));
     consumer = new KafkaConsumer<>(config, new StringDeserializer(), new StringDeserializer());
     work.closeAtEnd(consumer);
   }

@@ -29,11 +29,11 @@ class CommandReportTest {
                 new Row.Peer("A", "fast", () -> 0),
                 new Row.Peer("B", "plain", () -> 0)));
     round(race, 1, 9, 5, 30);
-    round(race, 3, 9, 7);
+    round(race, 3, 9, 7, 34);
     assertEquals(
         List.of(
             "| job | 2.00 | A, fast | 6.00 | 3.00x |",
-            "| job | 2.00 | B, plain (one run) | 30.00 | 15.00x |"),
+            "| job | 2.00 | B, plain | 32.00 | 16.00x |"),
         report.tables().lines().skip(2).toList());
   }
 
